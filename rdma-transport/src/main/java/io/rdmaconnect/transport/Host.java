@@ -1,0 +1,51 @@
+package io.rdmaconnect.transport;
+
+import java.net.InetAddress;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** What this host offers for RDMA. */
+@SuppressWarnings("DoNotCallSuggester")
+public final class Host {
+  private Host() {}
+
+  /**
+   * One port of one device.
+   *
+   * @param state as verbs names it: ACTIVE, DOWN, INIT or ARMED
+   * @param linkLayer InfiniBand or Ethernet
+   * @param interfaces the network interfaces on this port
+   * @param addresses their IP addresses
+   */
+  public record Port(
+      String device,
+      int number,
+      String state,
+      String linkLayer,
+      int mtuBytes,
+      List<String> interfaces,
+      List<InetAddress> addresses) {
+    public boolean isActive() {
+      return state.equals("ACTIVE");
+    }
+  }
+
+  /**
+   * Every port of every device; empty with no device.
+   *
+   * @throws LinkException if libibverbs or librdmacm is missing
+   */
+  public static List<Port> ports() {
+    throw LinkException.permanent("This build has no links.");
+  }
+
+  /** The bytes that this process may lock, or empty if it has no limit. */
+  public static OptionalLong memlockLimitBytes() {
+    throw LinkException.permanent("This build has no links.");
+  }
+
+  /** About how many bytes a link locks with this many peers. */
+  public static long lockedBytes(LinkSettings settings, Direction direction, int peers) {
+    throw LinkException.permanent("This build has no links.");
+  }
+}

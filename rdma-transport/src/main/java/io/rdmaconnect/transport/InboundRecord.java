@@ -1,0 +1,41 @@
+package io.rdmaconnect.transport;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A view of one received record, valid only until the handler returns. */
+public interface InboundRecord {
+  /** The record's place in its sender's run, from 0. On {@code send}, its place in the stream. */
+  long position();
+
+  /** Nanoseconds since the epoch at which the link took the record from the wire. */
+  long receivedNanos();
+
+  /** The sender's timestamp since the epoch, or {@link OutboundRecord#NO_TIMESTAMP}. */
+  long timestampNanos();
+
+  /** The array that holds the value. Reading it in place saves a copy. */
+  byte[] array();
+
+  int valueOffset();
+
+  /** The value's length, or -1 for null. */
+  int valueLength();
+
+  /** A copy of the value. */
+  byte @Nullable [] value();
+
+  /** A copy of the key. */
+  byte @Nullable [] key();
+
+  List<Header> headers();
+
+  /** The Kafka topic that the record came from, or null if it came from none. */
+  @Nullable String topic();
+
+  /** The Kafka partition, or -1 with no topic. */
+  int partition();
+
+  /** The Kafka offset, or -1 with no topic. */
+  long offset();
+}

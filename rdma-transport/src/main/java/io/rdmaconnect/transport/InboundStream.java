@@ -1,0 +1,36 @@
+package io.rdmaconnect.transport;
+
+/** One peer's connection, or on UD one sender's queue pair. A reconnect is a new stream object. */
+public interface InboundStream {
+  /**
+   * The name that a ring peer gave, else its IP address, or {@code local} on shared memory. It has
+   * at most 255 bytes and no control characters. On a ring no two open streams share a name; on
+   * {@code send}, two senders on one host do.
+   */
+  String name();
+
+  /** The peer's address, for messages. */
+  String peer();
+
+  /** The id of the ring sender's run, which changes when it starts over; 0 on {@code send}. */
+  long run();
+
+  /** The oldest position that the ring sender still holds; it was told that all before are safe. */
+  long oldestPosition();
+
+  /**
+   * Lets a ring sender begin. Call it once, at or after {@link InboundHandler#onConnect}, from any
+   * thread. The sender skips what lies before the position, but keeps it until it is acknowledged.
+   * It does nothing on {@code send}.
+   */
+  void resume(Resume resume);
+
+  /**
+   * Tells a ring sender that every record before {@code nextPosition} is safe. Cheap, and callable
+   * from any thread, also after the stream has ended. It does nothing on {@code send}.
+   */
+  void acknowledge(long nextPosition);
+
+  /** The counts of all streams with this name. */
+  StreamCounters counters();
+}

@@ -1,0 +1,96 @@
+package io.rdmaconnect.transport;
+
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A link's settings, valid once made. {@link LinkKey} says what each means. Make them with {@link
+ * #parse}: the components grow with the keys.
+ */
+public record LinkSettings(
+    Transport transport,
+    Protocol protocol,
+    Addresses addresses,
+    String streamName,
+    Timeouts timeouts,
+    Guards guards,
+    Flow flow,
+    Queues queues,
+    QueuePairTuning tuning) {
+
+  /**
+   * Reads the keys that {@link LinkKey} declares for this direction, and passes over all others. It
+   * opens nothing and looks nothing up. A null or blank value counts as unset.
+   *
+   * @param usualProtocol what {@code rdma.protocol=auto} means on {@code rc}
+   * @throws SettingsException with every fault
+   */
+  public static LinkSettings parse(
+      Map<String, String> config, Direction direction, Protocol usualProtocol) {
+    return new SettingsParser(config, direction).parse(usualProtocol);
+  }
+
+  /** Where the link listens and dials. */
+  public record Addresses(
+      List<Address> listen, List<Address> connect, Address.@Nullable Network multicastGroup) {}
+
+  /** The bounds on each wait. */
+  public record Timeouts(
+      Duration resolve,
+      Duration handshake,
+      Duration peer,
+      Duration firstBackoff,
+      Duration longestBackoff) {}
+
+  /** Who may connect, and how much they may send. */
+  public record Guards(
+      List<Cidr> allowedPeers, int maxPeers, int maxRecordBytes, int socketPermissions) {
+    public boolean allows(InetAddress peer) {
+      return allowedPeers.isEmpty() || allowedPeers.stream().anyMatch(each -> each.contains(peer));
+    }
+  }
+
+  /** Buffers and pace. A rate or speed of 0 means none. */
+  public record Flow(
+      boolean dropsWhenFull,
+      int bufferBytes,
+      int ringBytes,
+      int tableSlots,
+      int tableSlotBytes,
+      Duration startDelay,
+      double recordsPerSecond,
+      double replaySpeed,
+      Idle idle) {}
+
+  /** What a thread does with no work. */
+  public enum Idle {
+    BACKOFF,
+    SPIN,
+    SLEEP
+  }
+
+  /** The sizes to ask of the device. An empty one follows from what the device grants. */
+  public record Queues(
+      int sendRequests,
+      int receiveRequests,
+      int sendCompletions,
+      int receiveCompletions,
+      OptionalInt inlineBytes,
+      OptionalInt signalInterval,
+      OptionalInt lowWatermark,
+      int batchSize,
+      boolean sharedReceives) {}
+
+  /** The retries and timers of an RC queue pair, in the codes that verbs uses. */
+  public record QueuePairTuning(
+      int retryCount,
+      int rnrRetryCount,
+      OptionalInt ackTimeout,
+      int minRnrTimer,
+      OptionalInt typeOfService,
+      int readDepth) {}
+}

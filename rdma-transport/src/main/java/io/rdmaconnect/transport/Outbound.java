@@ -1,0 +1,72 @@
+package io.rdmaconnect.transport;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sending end of a link, to one peer at a time. It keeps each record until the peer has
+ * acknowledged it, and reconnects by itself. Records are numbered from 0 in the order offered.
+ *
+ * <p>One thread at a time may use it, but any may read its counts and status. Every method that
+ * waits throws {@link LinkException} once the link has failed for good.
+ */
+public interface Outbound extends AutoCloseable {
+  /** What the link does when a peer connects. */
+  enum Reconnect {
+    /** Sends what the peer lacks of the unacknowledged records. */
+    RESEND,
+    /**
+     * Sends nothing until the caller has taken the {@link #peerReport} and called {@link #restart}.
+     */
+    ASK
+  }
+
+  /**
+   * Starts the link's thread, which listens or dials. Faults show in {@link #status}.
+   *
+   * @param name names the thread and the link's log lines
+   */
+  static Outbound open(String name, LinkSettings settings, Reconnect reconnect) {
+    throw LinkException.permanent("This build has no links.");
+  }
+
+  /**
+   * Copies the record into the link's buffer. It leaves as soon as the peer has room.
+   *
+   * @return false if the buffer stayed full for {@code wait}, or a {@link #peerReport} came while
+   *     it was
+   * @throws RecordRefusedException if the record is too large, or is a tombstone on {@code send},
+   *     or has no key on {@code table}
+   */
+  boolean offer(OutboundRecord record, Duration wait);
+
+  /** How many records were taken, which is also the next one's position. */
+  long offered();
+
+  /**
+   * Every record before this position is safe with the peer, or was discarded by {@link #restart}.
+   * On {@code send} and {@code table}, safe means only that the send has completed.
+   */
+  long acknowledged();
+
+  /** Waits until {@link #acknowledged} reaches the position, and says whether it did. */
+  boolean awaitAcknowledged(long position, Duration wait);
+
+  /** The report of a peer that waits for {@link #restart}, or null. Cheap. */
+  @Nullable PeerReport peerReport();
+
+  /**
+   * Discards every unacknowledged record, so that {@link #acknowledged} equals {@link #offered},
+   * and lets the peer of this report have the records offered from now on.
+   */
+  void restart(PeerReport report);
+
+  /** The bytes of the values offered. */
+  long bytes();
+
+  LinkStatus status();
+
+  /** Frees the thread and all that the link holds. It does not wait for acknowledgements. */
+  @Override
+  void close();
+}

@@ -1,0 +1,96 @@
+package io.rdmaconnect.transport;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A record to send. {@link Outbound#offer} copies it, so one object can serve every record. */
+public final class OutboundRecord {
+  public static final long NO_TIMESTAMP = Long.MIN_VALUE;
+
+  private byte @Nullable [] key;
+  private byte @Nullable [] valueArray;
+  private int valueOffset;
+  private int valueLength = -1;
+  private long timestampNanos = NO_TIMESTAMP;
+  private List<Header> headers = List.of();
+  private @Nullable String topic;
+  private int partition = -1;
+  private long offset = -1;
+
+  public OutboundRecord key(byte @Nullable [] key) {
+    this.key = key;
+    return this;
+  }
+
+  public byte @Nullable [] key() {
+    return key;
+  }
+
+  /** Sets the value; null is a tombstone. */
+  public OutboundRecord value(byte @Nullable [] value) {
+    valueArray = value;
+    valueOffset = 0;
+    valueLength = value == null ? -1 : value.length;
+    return this;
+  }
+
+  public OutboundRecord value(byte[] array, int from, int length) {
+    java.util.Objects.checkFromIndexSize(from, length, array.length);
+    valueArray = array;
+    valueOffset = from;
+    valueLength = length;
+    return this;
+  }
+
+  public byte @Nullable [] valueArray() {
+    return valueArray;
+  }
+
+  public int valueOffset() {
+    return valueOffset;
+  }
+
+  /** The value's length, or -1 for null. */
+  public int valueLength() {
+    return valueLength;
+  }
+
+  /** Nanoseconds since the epoch. Paced replay follows these. */
+  public OutboundRecord timestampNanos(long timestampNanos) {
+    this.timestampNanos = timestampNanos;
+    return this;
+  }
+
+  public long timestampNanos() {
+    return timestampNanos;
+  }
+
+  public OutboundRecord headers(List<Header> headers) {
+    this.headers = headers;
+    return this;
+  }
+
+  public List<Header> headers() {
+    return headers;
+  }
+
+  /** Says where in Kafka the record came from. A null topic says that it came from nowhere. */
+  public OutboundRecord origin(@Nullable String topic, int partition, long offset) {
+    this.topic = topic;
+    this.partition = partition;
+    this.offset = offset;
+    return this;
+  }
+
+  public @Nullable String topic() {
+    return topic;
+  }
+
+  public int partition() {
+    return partition;
+  }
+
+  public long offset() {
+    return offset;
+  }
+}
