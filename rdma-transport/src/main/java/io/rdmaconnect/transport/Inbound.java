@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** The receiving end of a link, for any number of peers. It reconnects by itself. */
+@SuppressWarnings("DoNotCallSuggester")
 public interface Inbound extends AutoCloseable {
   /**
    * Starts the link's thread, which listens or dials. Faults show in {@link #status}.

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * <p>One thread at a time may use it, but any may read its counts and status. Every method that
  * waits throws {@link LinkException} once the link has failed for good.
  */
+@SuppressWarnings("DoNotCallSuggester")
 public interface Outbound extends AutoCloseable {
   /** What the link does when a peer connects. */
   enum Reconnect {
