@@ -10,4 +10,12 @@
 
   <artifactId>rdma-formats</artifactId>
   <description>Turns bytes into samples and back.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.22.3</version>
+    </dependency>
+  </dependencies>
 </project>

@@ -1,0 +1,198 @@
+package io.rdmaconnect.formats;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import java.io.IOException;
+import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Values in JSON, as all the JSON formats spell them. */
+final class Json {
+  static final JsonFactory FACTORY =
+      JsonFactory.builder()
+          .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+          // Python's json module writes NaN and Infinity bare.
+          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+          .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
+          .disable(JsonFactory.Feature.CHARSET_DETECTION)
+          .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(32).build())
+          .build();
+
+  private Json() {}
+
+  static FormatException notJson(IOException fault) {
+    String cause =
+        fault instanceof JsonProcessingException json
+            ? json.getOriginalMessage()
+            : fault.toString();
+    // What follows is Jackson's note on its own settings.
+    String brief =
+        String.valueOf(cause).replaceFirst("(?s) \\((start marker|for \\w+ starting) at.*", "");
+    return new FormatException(
+        "It is not valid JSON ("
+            + FormatException.printable(brief, 200)
+            + "). Mend it, or check the format.");
+  }
+
+  static FormatException unexpected(JsonParser json, String what, String wanted)
+      throws IOException {
+    JsonToken token = json.currentToken();
+    String found = token == null ? "missing" : FormatException.quote(json.getText());
+    return new FormatException(what + " is " + found + ", and must be " + wanted + ".");
+  }
+
+  static void expect(JsonParser json, JsonToken token, String what, String wanted)
+      throws IOException {
+    if (json.currentToken() != token) {
+      throw unexpected(json, what, wanted);
+    }
+  }
+
+  /** Moves to the next field's value and returns its name, or returns null at the object's end. */
+  static @Nullable String nextField(JsonParser json) throws IOException {
+    String name = json.nextFieldName();
+    if (name != null) {
+      json.nextToken();
+    }
+    return name;
+  }
+
+  static long readLong(JsonParser json, String what) throws IOException {
+    if (json.currentToken() == JsonToken.VALUE_NUMBER_INT && !isBig(json)) {
+      return json.getLongValue();
+    }
+    return readWhole(json, what, false);
+  }
+
+  static long readUnsigned(JsonParser json, String what) throws IOException {
+    if (json.currentToken() == JsonToken.VALUE_NUMBER_INT && !isBig(json)) {
+      return json.getLongValue();
+    }
+    return readWhole(json, what, true);
+  }
+
+  private static long readWhole(JsonParser json, String what, boolean unsigned) throws IOException {
+    BigInteger whole = Numbers.parseWhole(json.getText());
+    if (whole == null || whole.bitLength() > (unsigned && whole.signum() > 0 ? 64 : 63)) {
+      throw unexpected(json, what, "a whole number of at most 64 bits");
+    }
+    return whole.longValue();
+  }
+
+  private static boolean isBig(JsonParser json) throws IOException {
+    return json.getNumberType() == JsonParser.NumberType.BIG_INTEGER;
+  }
+
+  static void readValues(JsonParser json, String field, Signals signals, Sample into)
+      throws IOException {
+    expect(json, JsonToken.START_ARRAY, field, "an array");
+    if (into.size() > 0) {
+      throw new FormatException("The sample has " + field + " twice. Remove one.");
+    }
+    while (json.nextToken() != JsonToken.END_ARRAY) {
+      readValue(json, signals, into);
+    }
+  }
+
+  static void readValue(JsonParser json, Signals signals, Sample into) throws IOException {
+    JsonToken token = json.currentToken();
+    int index = into.size();
+    if (token == JsonToken.VALUE_TRUE || token == JsonToken.VALUE_FALSE) {
+      into.addBoolean(token == JsonToken.VALUE_TRUE);
+    } else if (token == JsonToken.START_OBJECT) {
+      readComplex(json, into);
+    } else if (token == JsonToken.VALUE_NUMBER_INT && !isBig(json)) {
+      into.addInteger(json.getLongValue());
+    } else if (signals.type(index) == SignalType.INTEGER
+        || (token == JsonToken.VALUE_NUMBER_INT && !signals.isDeclared())) {
+      // Not through a double, which would round it.
+      into.addInteger(readWhole(json, "Value " + index, false));
+    } else {
+      into.addFloat(readDouble(json, index));
+    }
+  }
+
+  private static double readDouble(JsonParser json, int index) throws IOException {
+    JsonToken token = json.currentToken();
+    if (token != null && token.isNumeric() && Double.isFinite(json.getDoubleValue())) {
+      return json.getDoubleValue();
+    }
+    try {
+      return Numbers.parseFloat(String.valueOf(json.getText()));
+    } catch (NumberFormatException notANumber) {
+      throw unexpected(
+          json,
+          "Value " + index,
+          "a number that fits 64 bits, true, false, \"NaN\", \"Infinity\", \"-Infinity\" or {\"real\":1,\"imag\":0}");
+    }
+  }
+
+  private static void readComplex(JsonParser json, Sample into) throws IOException {
+    double real = 0;
+    double imaginary = 0;
+    int seen = 0;
+    for (String name; (name = nextField(json)) != null; ) {
+      if (name.equalsIgnoreCase("real")) {
+        real = readDouble(json, into.size());
+        seen += 1;
+      } else if (name.equalsIgnoreCase("imag")) {
+        imaginary = readDouble(json, into.size());
+        seen += 1 << 16;
+      } else {
+        break;
+      }
+    }
+    if (seen != (1 << 16) + 1 || json.currentToken() != JsonToken.END_OBJECT) {
+      throw new FormatException(
+          "Value "
+              + into.size()
+              + " is an object, so it must have the fields real and imag alone.");
+    }
+    into.addComplex(real, imaginary);
+  }
+
+  static void writeValues(Sample sample, ByteSink out) {
+    out.put('[');
+    for (int i = 0; i < sample.size(); i++) {
+      if (i > 0) {
+        out.put(',');
+      }
+      writeValue(sample, i, out);
+    }
+    out.put(']');
+  }
+
+  static void writeValue(Sample sample, int index, ByteSink out) {
+    switch (sample.type(index)) {
+      case FLOAT -> writeDouble(sample.getFloat(index), out);
+      case INTEGER -> out.putDecimal(sample.getInteger(index));
+      case BOOLEAN -> out.putAscii(sample.getBoolean(index) ? "true" : "false");
+      case COMPLEX -> {
+        writeDouble(sample.getReal(index), out.putAscii("{\"real\":"));
+        writeDouble(sample.getImaginary(index), out.putAscii(",\"imag\":"));
+        out.put('}');
+      }
+    }
+  }
+
+  private static void writeDouble(double value, ByteSink out) {
+    if (Double.isFinite(value)) {
+      out.putAscii(Double.toString(value));
+    } else {
+      out.put('"').putAscii(Double.toString(value)).put('"');
+    }
+  }
+
+  static void writeString(String text, ByteSink out) {
+    char[] escaped = JsonStringEncoder.getInstance().quoteAsString(text);
+    out.put('"').put(new String(escaped).getBytes(UTF_8)).put('"');
+  }
+}

@@ -1,0 +1,161 @@
+package io.rdmaconnect.formats;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One format, with its signals and options: messages for a link, and streams for a file.
+ *
+ * <p>With declared signals, every sample has their count and types. Without, a format that carries
+ * types keeps them, and any other holds floats. Bad bytes, and a value that the format cannot hold,
+ * give a {@link FormatException} and no other exception.
+ */
+public abstract class SampleCodec {
+  final Signals signals;
+
+  private final String name;
+  private final Sample conformed = new Sample();
+
+  SampleCodec(FormatSettings settings) {
+    this.signals = settings.signals();
+    this.name = settings.format();
+  }
+
+  /** Replaces the batch with the samples of one message. On a fault the batch is left empty. */
+  public final void decode(byte[] bytes, int offset, int length, SampleBatch into) {
+    Objects.checkFromIndexSize(offset, length, bytes.length);
+    try {
+      decodeMessage(bytes, offset, offset + length, into.clear());
+      for (int i = 0; i < into.size(); i++) {
+        conform(into.get(i));
+      }
+    } catch (FormatException fault) {
+      into.clear();
+      throw fault.at("Cannot read " + length + " bytes as " + name);
+    }
+  }
+
+  /** Appends a message of one sample. On a fault nothing is appended. */
+  public final void encode(Sample sample, ByteSink out) {
+    int start = out.size();
+    try {
+      beginMessage(out);
+      encodeSample(conformedCopy(sample), out);
+      endMessage(out);
+    } catch (FormatException fault) {
+      out.truncate(start);
+      throw cannotWrite(sample, fault);
+    }
+  }
+
+  /** Appends one message of all the samples. More than one needs {@link #holdsSeveral}. */
+  public final void encode(SampleBatch samples, ByteSink out) {
+    if (samples.size() != 1 && !holdsSeveral()) {
+      throw new FormatException(
+          "A message of %s holds one sample, not %d. Send them one by one."
+              .formatted(name, samples.size()));
+    }
+    int start = out.size();
+    beginMessage(out);
+    for (int i = 0; i < samples.size(); i++) {
+      if (i > 0) {
+        separateSamples(out);
+      }
+      try {
+        encodeSample(conformedCopy(samples.get(i)), out);
+      } catch (FormatException fault) {
+        out.truncate(start);
+        throw cannotWrite(samples.get(i), fault);
+      }
+    }
+    endMessage(out);
+  }
+
+  /** Whether one message can hold more than one sample. */
+  public boolean holdsSeveral() {
+    return true;
+  }
+
+  /** How many low bits of the sequence the format carries: 0 if none. Fewer than 64 wrap. */
+  public int sequenceBits() {
+    return Long.SIZE;
+  }
+
+  /** Reads a file of this format, in constant memory. Samples with no sequence are numbered. */
+  public final SampleReader reader(InputStream in) {
+    SampleReader file = openFile(in);
+    return new SampleReader() {
+      private long next;
+
+      @Override
+      public boolean read(Sample into) throws IOException {
+        if (!file.read(into.clear())) {
+          return false;
+        }
+        try {
+          conform(into);
+        } catch (FormatException fault) {
+          throw fault.at(position());
+        }
+        if (!into.hasSequence()) {
+          into.setSequence(next);
+        }
+        next = into.sequence() + 1;
+        return true;
+      }
+
+      @Override
+      public String position() {
+        return file.position();
+      }
+    };
+  }
+
+  /** Writes a file of this format. */
+  public final SampleWriter writer(OutputStream out) {
+    return new SampleWriter(this, out);
+  }
+
+  private void conform(Sample sample) {
+    if (signals.isDeclared()) {
+      sample.conformTo(signals);
+    }
+  }
+
+  final Sample conformedCopy(Sample sample) {
+    signals.checkCount(sample.size());
+    for (int i = 0; i < signals.size(); i++) {
+      if (sample.type(i) != signals.type(i)) {
+        return conformed.copyFrom(sample).conformTo(signals);
+      }
+    }
+    return sample;
+  }
+
+  final FormatException cannotWrite(Sample sample, FormatException fault) {
+    return fault.at(
+        "Cannot write sample " + Long.toUnsignedString(sample.sequence()) + " as " + name);
+  }
+
+  abstract void decodeMessage(byte[] bytes, int from, int to, SampleBatch into);
+
+  abstract void encodeSample(Sample sample, ByteSink out);
+
+  abstract SampleReader openFile(InputStream in);
+
+  void beginMessage(ByteSink out) {}
+
+  void separateSamples(ByteSink out) {}
+
+  void endMessage(ByteSink out) {}
+
+  /** Writes what stands before a file's first sample, which is null if the file has none. */
+  void beginFile(@Nullable Sample first, ByteSink out) {}
+
+  void encodeInFile(Sample sample, ByteSink out) {
+    encodeSample(sample, out);
+  }
+}

@@ -1,0 +1,8 @@
+package io.rdmaconnect.formats;
+
+/**
+ * One place in a sample.
+ *
+ * @param unit empty if the signal has none
+ */
+public record Signal(String name, SignalType type, String unit) {}
