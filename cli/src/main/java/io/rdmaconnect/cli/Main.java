@@ -1,0 +1,22 @@
+package io.rdmaconnect.cli;
+
+import io.rdmaconnect.cli.console.Console;
+
+/** The entry point of {@code rdma-connect}. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    Console console = Console.ofProcess();
+    int status;
+    try {
+      status = Commands.run(console, args);
+    } finally {
+      console.stop().finished();
+    }
+    // After a signal the JVM is on its way out already, with the status that names the signal.
+    if (!console.stop().isRequested()) {
+      System.exit(status);
+    }
+  }
+}

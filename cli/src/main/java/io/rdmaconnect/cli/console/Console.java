@@ -1,0 +1,61 @@
+package io.rdmaconnect.cli.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.channels.ReadableByteChannel;
+
+/**
+ * A command's view of its process: data on {@code out}, all else on {@code err}.
+ *
+ * @param in a channel, since closing one ends a read that blocks
+ * @param out not buffered and no {@link PrintStream}, which would hide a failed write
+ */
+public record Console(
+    ReadableByteChannel in,
+    OutputStream out,
+    PrintStream err,
+    Terminal terminal,
+    StopRequest stop) {
+
+  /** The standard streams, with a stop that SIGINT and SIGTERM request. */
+  public static Console ofProcess() {
+    return new Console(
+        new FileInputStream(FileDescriptor.in).getChannel(),
+        new FileOutputStream(FileDescriptor.out),
+        System.err,
+        () -> TerminalSize.ofStandardOutput(),
+        StopRequest.onSignals());
+  }
+
+  /** Writes a line to standard error. */
+  public void say(String line) {
+    err.println(printable(line));
+  }
+
+  /** Writes text to standard output. */
+  public void print(String text) {
+    try {
+      out.write(text.getBytes(UTF_8));
+      out.flush();
+    } catch (IOException e) {
+      throw Failure.ofOutput(e);
+    }
+  }
+
+  /** Keeps text that came from a peer or a file from steering the terminal. */
+  public static String printable(String text) {
+    char[] chars = text.toCharArray();
+    for (int i = 0; i < chars.length; i++) {
+      if (Character.isISOControl(chars[i])) {
+        chars[i] = '?';
+      }
+    }
+    return new String(chars);
+  }
+}

@@ -1,0 +1,116 @@
+package io.rdmaconnect.cli.console;
+
+import io.rdmaconnect.transport.Address;
+import io.rdmaconnect.transport.LinkSettings;
+import io.rdmaconnect.transport.LinkState;
+import io.rdmaconnect.transport.LinkStatus;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Watches a link for its command: says when it listens, paces progress lines and bounds waits. */
+public final class LinkWatch {
+  private static final long FIRST_REPORT_NANOS = Duration.ofSeconds(1).toNanos();
+  private static final long REPORT_NANOS = Duration.ofSeconds(5).toNanos();
+
+  private final LinkSettings settings;
+  private final Duration timeout;
+  private final Consumer<String> say;
+  private boolean listening;
+  private long done;
+  private long firstDoneNanos;
+  private long lastDoneNanos;
+  private long waitingSinceNanos = System.nanoTime();
+  private long reported;
+  private long nextReportNanos;
+
+  /**
+   * Starts the clock.
+   *
+   * @param timeout how long to go without progress, or zero for no limit
+   */
+  public LinkWatch(LinkSettings settings, Duration timeout, Consumer<String> say) {
+    this.settings = settings;
+    this.timeout = timeout;
+    this.say = say;
+  }
+
+  /** Takes note of the link's status, and of how many records are done with. */
+  public void observe(LinkStatus status, long done) {
+    if (status.state() == LinkState.FAILED) {
+      throw Failure.of(status.detail());
+    }
+    if (status.listening() && !listening) {
+      say.accept("Listening on " + listenAddresses() + ".");
+    }
+    listening = status.listening();
+    count(done);
+  }
+
+  /** Takes note of how many records are done with. */
+  public void count(long done) {
+    if (done != this.done) {
+      lastDoneNanos = System.nanoTime();
+      waitingSinceNanos = lastDoneNanos;
+      if (this.done == 0) {
+        firstDoneNanos = lastDoneNanos;
+        nextReportNanos = lastDoneNanos + FIRST_REPORT_NANOS;
+      }
+      this.done = done;
+    }
+  }
+
+  /** The link owes nothing just now, so the time until now was no wait. */
+  public void excuse() {
+    waitingSinceNanos = System.nanoTime();
+  }
+
+  public boolean hasTimedOut() {
+    return !timeout.isZero() && System.nanoTime() - waitingSinceNanos > timeout.toNanos();
+  }
+
+  /**
+   * The failure that ends a wait that {@link #hasTimedOut}.
+   *
+   * @param whenConnected the cause and remedy if the link itself is well
+   */
+  public Failure timedOut(LinkStatus status, String whenConnected) {
+    String seconds = String.format(Locale.ROOT, "%.1f s", timeout.toMillis() / 1e3);
+    if (status.state() == LinkState.CONNECTED) {
+      return Failure.of("No progress for " + seconds + ". " + whenConnected);
+    }
+    return Failure.of(
+        "No peer for "
+            + seconds
+            + ". "
+            + status.detail()
+            + "\nStart the peer with the same address, transport and protocol, or raise --timeout.");
+  }
+
+  /** Whether a progress line is due: there is news, and the last line is old. */
+  public boolean takeReport() {
+    long now = System.nanoTime();
+    if (done == reported || now - nextReportNanos < 0) {
+      return false;
+    }
+    reported = done;
+    nextReportNanos = now + REPORT_NANOS;
+    return true;
+  }
+
+  /** Such as {@code " in 2.0 s (5000 a second)"}, or empty for a time too short to measure. */
+  public String pace() {
+    double seconds = (lastDoneNanos - firstDoneNanos) / 1e9;
+    return seconds < 0.1
+        ? ""
+        : String.format(Locale.ROOT, " in %.1f s (%.0f a second)", seconds, done / seconds);
+  }
+
+  private String listenAddresses() {
+    Address group = settings.addresses().multicastGroup();
+    List<Address> addresses = group == null ? settings.addresses().listen() : List.of(group);
+    return addresses.stream().map(Address::toString).collect(Collectors.joining(", "));
+  }
+}

@@ -1,0 +1,66 @@
+package io.rdmaconnect.cli.console;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Ctrl-C or SIGTERM, as a flag that a command's loop reads. Any thread may use it. */
+public final class StopRequest {
+  private static final int GRACE_SECONDS = 10;
+
+  private final CountDownLatch finished = new CountDownLatch(1);
+  private volatile boolean requested;
+  private volatile boolean heeded;
+  private volatile @Nullable Closeable input;
+
+  static StopRequest onSignals() {
+    var stop = new StopRequest();
+    Runtime.getRuntime().addShutdownHook(new Thread(stop::requestAndWait, "stop"));
+    return stop;
+  }
+
+  /** Promises to read {@link #isRequested}, so that a signal waits for the command to tidy up. */
+  public void heed() {
+    heeded = true;
+  }
+
+  /** Has a stop close this input, which ends a read that blocks on it. */
+  public void closes(Closeable input) {
+    this.input = input;
+  }
+
+  public void request() {
+    requested = true;
+    Closeable blocking = input;
+    if (blocking != null) {
+      try {
+        blocking.close();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  public boolean isRequested() {
+    return requested;
+  }
+
+  /** The command has returned. */
+  public void finished() {
+    finished.countDown();
+  }
+
+  private void requestAndWait() {
+    request();
+    try {
+      if (heeded && !finished.await(GRACE_SECONDS, TimeUnit.SECONDS)) {
+        System.err.println("rdma-connect: Still busy " + GRACE_SECONDS + " s after the signal.");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,135 @@
+package io.rdmaconnect.cli.convert;
+
+import io.rdmaconnect.cli.console.Console;
+import io.rdmaconnect.cli.console.Failure;
+import io.rdmaconnect.cli.console.Input;
+import io.rdmaconnect.cli.options.Choices;
+import io.rdmaconnect.cli.options.FormatPair;
+import io.rdmaconnect.cli.options.Keys;
+import io.rdmaconnect.formats.FormatException;
+import io.rdmaconnect.formats.FormatKey;
+import io.rdmaconnect.formats.Sample;
+import io.rdmaconnect.formats.SampleReader;
+import io.rdmaconnect.formats.SampleWriter;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Streams samples from one format to another. */
+@Command(
+    name = "convert",
+    description = "Converts samples between formats, from standard input to standard output.",
+    footer = "%nExample: rdma-connect convert --from csv --to jsonl < run.csv > run.jsonl")
+public final class ConvertCommand implements Callable<Integer> {
+  @Option(
+      names = "--from",
+      required = true,
+      paramLabel = "FORMAT",
+      completionCandidates = Choices.SampleFormats.class,
+      description = "The input's format: ${COMPLETION-CANDIDATES}.")
+  String from = "";
+
+  @Option(
+      names = "--to",
+      required = true,
+      paramLabel = "FORMAT",
+      completionCandidates = Choices.SampleFormats.class,
+      description = "The output's format.")
+  String to = "";
+
+  @Option(
+      names = "--signals",
+      paramLabel = "LIST",
+      description = "Such as 3f2i1b, or name:type[:unit],... A format with no framing needs it.")
+  @Nullable String signals;
+
+  @Option(
+      names = "--from-option",
+      paramLabel = "NAME=VALUE",
+      description = "An option of the input's format, such as bits=64. Repeatable.")
+  Map<String, String> fromOptions = new LinkedHashMap<>();
+
+  @Option(
+      names = "--to-option",
+      paramLabel = "NAME=VALUE",
+      description = "An option of the output's format. Repeatable.")
+  Map<String, String> toOptions = new LinkedHashMap<>();
+
+  @Option(
+      names = "-X",
+      paramLabel = "KEY=VALUE",
+      description = "A format key such as format.bits=64, for each side that takes it.")
+  Map<String, String> connectorKeys = new LinkedHashMap<>();
+
+  private final Console console;
+
+  public ConvertCommand(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() {
+    FormatPair formats = formats();
+    SampleWriter writer = formats.to().newCodec().writer(console.out());
+    try {
+      try {
+        copy(
+            formats.from().newCodec().reader(new Input(console.in(), () -> flush(writer))), writer);
+      } catch (FormatException e) {
+        writer.flush();
+        throw Failure.of(e.getMessage(), e);
+      }
+      writer.finish();
+    } catch (IOException e) {
+      throw Failure.ofOutput(e);
+    }
+    return 0;
+  }
+
+  private FormatPair formats() {
+    Keys keys = new Keys(connectorKeys).option("--signals", FormatKey.SIGNALS.key(), signals);
+    for (String key : keys.asMap().keySet()) {
+      if (FormatKey.named(key).filter(each -> each != FormatKey.FORMAT).isEmpty()) {
+        console.say(key + " has no effect on a conversion.");
+      }
+    }
+    FormatPair formats =
+        FormatPair.of(
+            keys, new FormatPair.Side(from, fromOptions), new FormatPair.Side(to, toOptions));
+    if (!formats.from().hasCodec() || !formats.to().hasCodec()) {
+      throw Failure.usage("The format bytes holds no samples. Name the format of those bytes.");
+    }
+    return formats;
+  }
+
+  private static void copy(SampleReader reader, SampleWriter writer) throws IOException {
+    var sample = new Sample();
+    while (read(reader, sample)) {
+      try {
+        writer.write(sample);
+      } catch (FormatException e) {
+        throw e.at(reader.position());
+      }
+    }
+  }
+
+  private static boolean read(SampleReader reader, Sample into) {
+    try {
+      return reader.read(into);
+    } catch (IOException e) {
+      throw Failure.cannot("read standard input", e);
+    }
+  }
+
+  private static void flush(SampleWriter writer) {
+    try {
+      writer.flush();
+    } catch (IOException e) {
+      throw Failure.ofOutput(e);
+    }
+  }
+}

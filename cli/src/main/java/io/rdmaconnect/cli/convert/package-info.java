@@ -1,0 +1,5 @@
+/** {@code rdma-connect convert}, on one thread. */
+@NullMarked
+package io.rdmaconnect.cli.convert;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,39 @@
+package io.rdmaconnect.cli.doctor;
+
+import io.rdmaconnect.transport.Address;
+import io.rdmaconnect.transport.Direction;
+import io.rdmaconnect.transport.Inbound;
+import io.rdmaconnect.transport.LinkException;
+import io.rdmaconnect.transport.LinkKey;
+import io.rdmaconnect.transport.LinkSettings;
+import io.rdmaconnect.transport.LinkStatus;
+import io.rdmaconnect.transport.Protocol;
+import io.rdmaconnect.transport.Transport;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Listens on an address for a moment, to see whether it is free. It takes no peer's records. */
+final class BindProbe {
+  private BindProbe() {}
+
+  static Finding run(Transport transport, Address address, Duration timeout) {
+    Map<String, String> keys = new HashMap<>();
+    keys.put(LinkKey.TRANSPORT.key(), transport.name());
+    keys.put(LinkKey.LISTEN.key(), address.toString());
+    if (transport != Transport.SHM) {
+      // No peer has this address. On shm, a sender waits for a go-ahead that never comes.
+      keys.put(LinkKey.ALLOWED_PEERS.key(), "255.255.255.255");
+    }
+    String subject = "listen " + address;
+    LinkSettings settings = LinkSettings.parse(keys, Direction.INBOUND, Protocol.RING);
+    try (Inbound link = Inbound.open("rdma-connect-doctor", settings)) {
+      LinkStatus status = Outcome.await(link::status, LinkStatus::listening, timeout);
+      return status.listening()
+          ? Finding.ok(subject, "Is free.")
+          : Finding.problem(subject, status.detail());
+    } catch (LinkException e) {
+      return Finding.problem(subject, e.getMessage());
+    }
+  }
+}

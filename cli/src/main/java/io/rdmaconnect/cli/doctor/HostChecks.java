@@ -1,0 +1,147 @@
+package io.rdmaconnect.cli.doctor;
+
+import io.rdmaconnect.transport.Address;
+import io.rdmaconnect.transport.Host;
+import io.rdmaconnect.transport.LinkException;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
+
+/** Judges what a host offers for verbs. It is given the facts, and opens nothing. */
+final class HostChecks {
+  private final List<Host.Port> ports;
+  private final OptionalLong memlockLimitBytes;
+
+  HostChecks(List<Host.Port> ports, OptionalLong memlockLimitBytes) {
+    this.ports = ports;
+    this.memlockLimitBytes = memlockLimitBytes;
+  }
+
+  /** A port that cannot be used is a problem only if no other can. */
+  List<Finding> ports() {
+    if (ports.isEmpty()) {
+      return List.of(
+          Finding.problem(
+              "devices",
+              "This host has no RDMA device. Load the adapter's driver and install"
+                  + " ibverbs-providers; in a container, map /dev/infiniband. With no adapter, add"
+                  + " Soft-RoCE (rdma link add rxe0 type rxe netdev INTERFACE), or use shm."));
+    }
+    Finding.Level faultLevel =
+        ports.stream().anyMatch(HostChecks::isUsable)
+            ? Finding.Level.WARNING
+            : Finding.Level.PROBLEM;
+    List<Finding> findings = new ArrayList<>();
+    for (Host.Port port : ports) {
+      findings.add(
+          isUsable(port)
+              ? Finding.ok(name(port), describe(port))
+              : new Finding(faultLevel, name(port), fault(port)));
+    }
+    return findings;
+  }
+
+  /** Whether a link could listen on the address. */
+  Finding listenAddress(Address.Network address) {
+    String subject = "address " + address;
+    InetAddress local;
+    try {
+      local = address.resolveLocal().getAddress();
+    } catch (LinkException e) {
+      return Finding.problem(subject, e.getMessage());
+    }
+    if (local.isAnyLocalAddress()) {
+      return Finding.ok(subject, "Stands for every RDMA device.");
+    }
+    for (Host.Port port : ports) {
+      if (port.addresses().contains(local)) {
+        return port.isActive()
+            ? Finding.ok(subject, "Is on " + name(port) + ".")
+            : Finding.problem(subject, "Is on " + name(port) + ". " + fault(port));
+      }
+    }
+    List<InetAddress> usable =
+        ports.stream().filter(Host.Port::isActive).flatMap(p -> p.addresses().stream()).toList();
+    return Finding.problem(
+        subject,
+        local.getHostAddress()
+            + " is on no RDMA device of this host. "
+            + (usable.isEmpty()
+                ? "Give it to the interface of an RDMA device."
+                : "Use 0.0.0.0 or one of " + join(usable) + "."));
+  }
+
+  /**
+   * Whether the limit leaves room.
+   *
+   * @param user who would lock the bytes, for the message
+   */
+  Finding memlock(long neededBytes, String user) {
+    String need = user + " would lock about " + size(neededBytes) + ".";
+    if (memlockLimitBytes.isEmpty()) {
+      return Finding.ok("memlock", "There is no limit. " + need);
+    }
+    String facts = "The limit is " + size(memlockLimitBytes.getAsLong()) + ". " + need;
+    return neededBytes <= memlockLimitBytes.getAsLong()
+        ? Finding.ok("memlock", facts)
+        : Finding.problem(
+            "memlock",
+            facts
+                + " Raise the limit (shell: ulimit -l; systemd: LimitMEMLOCK=infinity; Docker:"
+                + " --ulimit memlock=-1), or lower rdma.ring.bytes and rdma.qp.max.recv.wrs.");
+  }
+
+  private static boolean isUsable(Host.Port port) {
+    return port.isActive() && !port.addresses().isEmpty();
+  }
+
+  private static String name(Host.Port port) {
+    return port.device() + " port " + port.number();
+  }
+
+  private static String describe(Host.Port port) {
+    return "ACTIVE, "
+        + port.linkLayer()
+        + ", MTU "
+        + port.mtuBytes()
+        + ", on "
+        + String.join(", ", port.interfaces())
+        + " with "
+        + join(port.addresses())
+        + ".";
+  }
+
+  private static String fault(Host.Port port) {
+    if (port.state().equals("INIT") || port.state().equals("ARMED")) {
+      return "The port is "
+          + port.state()
+          + ": it has a link, but no subnet manager has set it up. Start opensm on the fabric.";
+    }
+    String device = port.interfaces().isEmpty() ? "INTERFACE" : port.interfaces().getFirst();
+    if (!port.isActive()) {
+      return "The port is "
+          + port.state()
+          + ". Check the cable and the switch, and bring its interface up: ip link set "
+          + device
+          + " up.";
+    }
+    return "The port has no IP address, and peers are found by IP address. "
+        + (port.interfaces().isEmpty() ? "Load ib_ipoib to get an interface, then add" : "Add")
+        + " one: ip address add ADDRESS/PREFIX dev "
+        + device
+        + ".";
+  }
+
+  private static String join(List<InetAddress> addresses) {
+    return addresses.stream().map(InetAddress::getHostAddress).collect(Collectors.joining(", "));
+  }
+
+  private static String size(long bytes) {
+    return bytes < 1 << 20
+        ? Math.ceilDiv(bytes, 1024) + " KiB"
+        : String.format(Locale.ROOT, "%.1f MiB", bytes / (double) (1 << 20));
+  }
+}

@@ -1,0 +1,96 @@
+package io.rdmaconnect.cli.doctor;
+
+import io.rdmaconnect.transport.Direction;
+import io.rdmaconnect.transport.Inbound;
+import io.rdmaconnect.transport.LinkException;
+import io.rdmaconnect.transport.LinkKey;
+import io.rdmaconnect.transport.LinkSettings;
+import io.rdmaconnect.transport.LinkState;
+import io.rdmaconnect.transport.LinkStatus;
+import io.rdmaconnect.transport.Outbound;
+import io.rdmaconnect.transport.Protocol;
+import io.rdmaconnect.transport.Transport;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Connects to a peer and hangs up. No record moves: as a sender it offers none, and as a ring's
+ * receiver it never lets the sender begin. It is never the receiver on {@code send}, where frames
+ * come unasked.
+ */
+final class PeerProbe {
+  private static final String NAME = "rdma-connect-doctor";
+
+  private record Role(Protocol protocol, Direction direction, String peer) {}
+
+  /** A ring comes last, since a peer on {@code send} would take its handshake for a sample. */
+  private static final List<Role> ROLES =
+      List.of(
+          new Role(Protocol.SEND, Direction.OUTBOUND, "speaks send"),
+          new Role(Protocol.RING, Direction.OUTBOUND, "receives on a ring"),
+          new Role(Protocol.RING, Direction.INBOUND, "sends on a ring"),
+          new Role(Protocol.TABLE, Direction.OUTBOUND, "reads a table"));
+
+  private final Map<String, String> keys;
+  private final Duration timeout;
+
+  /**
+   * Prepares to dial.
+   *
+   * @param keys valid link keys, with the peer in {@code rdma.connect}
+   */
+  PeerProbe(Map<String, String> keys, Duration timeout) {
+    this.keys = keys;
+    this.timeout = timeout;
+  }
+
+  Finding run() {
+    LinkSettings given = LinkSettings.parse(keys, Direction.OUTBOUND, Protocol.SEND);
+    boolean anyProtocol = keys.getOrDefault(LinkKey.PROTOCOL.key(), "auto").equals("auto");
+    boolean onlyGiven = !anyProtocol || given.transport() == Transport.UD;
+    String subject = "peer " + keys.get(LinkKey.CONNECT.key());
+    Set<String> faults = new LinkedHashSet<>();
+    for (Role role : ROLES) {
+      if (role.protocol() != given.protocol() && (onlyGiven || role.protocol() == Protocol.SEND)) {
+        continue;
+      }
+      try {
+        LinkStatus status = attempt(role);
+        if (status.connections() > 0) {
+          return Finding.ok(subject, "Answers, and " + role.peer() + ".");
+        }
+        if (status.faults() == 0 && status.state() != LinkState.FAILED) {
+          faults.add(
+              "Nothing answered in time. Check the address and the route, or raise --timeout.");
+          break;
+        }
+        faults.add(status.detail());
+      } catch (LinkException e) {
+        faults.add(e.getMessage());
+        break;
+      }
+    }
+    return Finding.problem(subject, String.join("\n", faults));
+  }
+
+  private LinkStatus attempt(Role role) {
+    Map<String, String> roleKeys = new HashMap<>(keys);
+    roleKeys.put(LinkKey.PROTOCOL.key(), role.protocol().name().toLowerCase(Locale.ROOT));
+    // Under a real stream's name, the probe would take that stream's place.
+    roleKeys.put(LinkKey.STREAM_NAME.key(), NAME);
+    LinkSettings settings = LinkSettings.parse(roleKeys, role.direction(), role.protocol());
+    if (role.direction() == Direction.INBOUND) {
+      try (Inbound link = Inbound.open(NAME, settings)) {
+        return Outcome.await(link::status, status -> status.connections() > 0, timeout);
+      }
+    }
+    try (Outbound link = Outbound.open(NAME, settings, Outbound.Reconnect.RESEND)) {
+      return Outcome.await(link::status, status -> status.connections() > 0, timeout);
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package io.rdmaconnect.cli.options;
+
+import io.rdmaconnect.formats.Formats;
+import java.util.Iterator;
+import java.util.List;
+
+/** The words that options take, for help and shell completion. */
+public final class Choices {
+  private Choices() {}
+
+  /** For {@code --transport}. */
+  public static final class Transports implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return List.of("rc", "ud", "shm").iterator();
+    }
+  }
+
+  /** For {@code --protocol}. */
+  public static final class Protocols implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return List.of("send", "ring", "table").iterator();
+    }
+  }
+
+  /** The formats of a file. */
+  public static final class SampleFormats implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Formats.sampleFormats().iterator();
+    }
+  }
+
+  /** The formats of a link. */
+  public static final class LinkFormats implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Formats.names().stream().filter(name -> !name.equals(Formats.CONVERTER)).iterator();
+    }
+  }
+}

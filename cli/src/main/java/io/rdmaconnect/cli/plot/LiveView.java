@@ -1,0 +1,113 @@
+package io.rdmaconnect.cli.plot;
+
+import io.rdmaconnect.cli.console.Console;
+import io.rdmaconnect.cli.console.Terminal;
+import io.rdmaconnect.formats.Sample;
+import io.rdmaconnect.formats.Signals;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Draws signals, rate and gaps on the terminal's alternate screen, and leaves it when closed. */
+public final class LiveView implements AutoCloseable {
+  private static final long FRAME_NANOS = 100_000_000;
+  private static final int SILENT_FRAMES_TO_SWITCH = 20;
+  private static final int LEAST_COLUMNS = Panel.MARGIN + 10;
+  private static final int LEAST_ROWS = 6;
+
+  private final Signals signals;
+  private final Console console;
+  private final RateHistory rates = new RateHistory(System.nanoTime());
+  private Scope scope;
+  private @Nullable Object followed;
+  private int silentFrames;
+  private long lastFrameNanos;
+  private boolean entered;
+
+  public LiveView(Signals signals, Console console) {
+    this.signals = signals;
+    this.console = console;
+    this.scope = new Scope(signals);
+  }
+
+  /** Takes a sample. Of several senders it follows the first, until that one falls silent. */
+  @SuppressWarnings("ReferenceEquality") // A sender is known by identity.
+  public void add(Object sender, Sample sample, long missingBefore) {
+    if (sender != followed && (followed == null || silentFrames >= SILENT_FRAMES_TO_SWITCH)) {
+      followed = sender;
+      scope = new Scope(signals);
+    }
+    if (sender == followed) {
+      scope.add(sample, missingBefore);
+      silentFrames = 0;
+    }
+  }
+
+  public boolean isDue() {
+    return !entered || System.nanoTime() - lastFrameNanos >= FRAME_NANOS;
+  }
+
+  /** Draws every row at the window's present size, which also wipes out any log line. */
+  public void draw(Readings readings) {
+    lastFrameNanos = System.nanoTime();
+    silentFrames++;
+    rates.update(readings, lastFrameNanos);
+    List<String> lines =
+        console.terminal().size().map(size -> frame(readings, size)).orElse(List.of());
+    String start = (entered ? "" : Ansi.ENTER) + Ansi.HOME;
+    entered = true;
+    // Clearing comes first: after a full row it would take the last character too.
+    console.print(
+        start + Ansi.CLEAR_TO_LINE_END + String.join("\r\n" + Ansi.CLEAR_TO_LINE_END, lines));
+  }
+
+  @Override
+  public void close() {
+    if (entered) {
+      entered = false;
+      console.print(Ansi.LEAVE);
+    }
+  }
+
+  List<String> frame(Readings readings, Terminal.Size size) {
+    List<String> lines = new ArrayList<>();
+    lines.add(headline(readings, size.columns()));
+    if (size.columns() >= LEAST_COLUMNS && size.rows() >= LEAST_ROWS) {
+      String rate = String.format(Locale.ROOT, "%-14s%9.0f /s", "rate", rates.perSecond());
+      lines.add(
+          rate
+              + " ".repeat(Panel.MARGIN - rate.length())
+              + rates.bars(size.columns() - Panel.MARGIN));
+      lines.addAll(scope.draw(size.columns(), size.rows() - 3));
+    }
+    while (lines.size() < size.rows() - 1) {
+      lines.add("");
+    }
+    if (lines.size() < size.rows()) {
+      lines.add(Ansi.paint(Ansi.YELLOW, cut(Console.printable(readings.notice()), size.columns())));
+    }
+    return lines;
+  }
+
+  private static String headline(Readings readings, int columns) {
+    String peers =
+        readings.peers() == 0
+            ? "waiting"
+            : readings.peers() + (readings.peers() == 1 ? " peer" : " peers");
+    String text =
+        String.format(
+            Locale.ROOT,
+            "%s   %,d records   %,d gaps (%,d missing)   %,d rejected",
+            peers,
+            readings.records(),
+            readings.gaps(),
+            readings.missing(),
+            readings.rejected());
+    return Ansi.paint(Ansi.BOLD, cut(text, columns));
+  }
+
+  private static String cut(String text, int columns) {
+    return text.substring(0, Math.min(text.length(), columns));
+  }
+}

@@ -1,0 +1,91 @@
+package io.rdmaconnect.cli.plot;
+
+import io.rdmaconnect.formats.Sample;
+import io.rdmaconnect.formats.Signals;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The newest samples of one sender, laid out as panels. */
+final class Scope {
+  private static final int WINDOW_SAMPLES = 600;
+  private static final int MAX_SIGNALS = 64;
+  private static final int MAX_GAP_SAMPLES = WINDOW_SAMPLES / 4;
+
+  private final Signals signals;
+  private final List<Trace> traces = new ArrayList<>();
+  private int widest;
+
+  Scope(Signals signals) {
+    this.signals = signals;
+  }
+
+  /** Adds a sample, after a blank as long as the gap before it. */
+  void add(Sample sample, long missingBefore) {
+    widest = Math.max(widest, sample.size());
+    while (traces.size() < Math.min(widest, MAX_SIGNALS)) {
+      traces.add(new Trace(WINDOW_SAMPLES));
+    }
+    for (int i = 0; i < traces.size(); i++) {
+      for (long blank = Math.min(missingBefore, MAX_GAP_SAMPLES); blank > 0; blank--) {
+        traces.get(i).add(Double.NaN);
+      }
+      traces.get(i).add(i < sample.size() ? height(sample, i) : Double.NaN);
+    }
+  }
+
+  /** At most {@code rows} lines. Signals that do not fit are counted in the last one. */
+  List<String> draw(int columns, int rows) {
+    List<Panel> panels = panels();
+    boolean allFit = widest <= MAX_SIGNALS && leastRows(panels) <= rows;
+    int panelRows = allFit ? rows : rows - 1;
+    while (!panels.isEmpty() && leastRows(panels) > panelRows) {
+      panels.removeLast();
+    }
+    int spareRows = panelRows - leastRows(panels);
+    int curvesLeft = panels.stream().mapToInt(panel -> panel.curves().size()).sum();
+    int hidden = widest - curvesLeft;
+    List<String> lines = new ArrayList<>();
+    for (Panel panel : panels) {
+      int extra = Math.ceilDiv(spareRows * panel.curves().size(), curvesLeft);
+      lines.addAll(panel.draw(columns, panel.leastRows() + extra));
+      spareRows -= extra;
+      curvesLeft -= panel.curves().size();
+    }
+    if (hidden > 0) {
+      lines.add(Ansi.paint(Ansi.GREY, "and " + hidden + " more signals"));
+    }
+    return lines;
+  }
+
+  /** Neighbours with the same unit share a panel. */
+  private List<Panel> panels() {
+    List<Panel> panels = new ArrayList<>();
+    for (int i = 0; i < traces.size(); i++) {
+      if (i == 0
+          || unit(i).isEmpty()
+          || !unit(i).equals(unit(i - 1))
+          || panels.getLast().curves().size() == Panel.MAX_CURVES) {
+        panels.add(new Panel(new ArrayList<>()));
+      }
+      panels.getLast().curves().add(new Panel.Curve(signals.name(i), unit(i), traces.get(i)));
+    }
+    return panels;
+  }
+
+  private String unit(int index) {
+    return index < signals.size() ? signals.list().get(index).unit() : "";
+  }
+
+  private static int leastRows(List<Panel> panels) {
+    return panels.stream().mapToInt(Panel::leastRows).sum();
+  }
+
+  private static double height(Sample sample, int index) {
+    return switch (sample.type(index)) {
+      case FLOAT -> sample.getFloat(index);
+      case INTEGER -> (double) sample.getInteger(index);
+      case BOOLEAN -> sample.getBoolean(index) ? 1 : 0;
+      case COMPLEX -> Math.hypot(sample.getReal(index), sample.getImaginary(index));
+    };
+  }
+}

@@ -1,0 +1,30 @@
+package io.rdmaconnect.cli.plot;
+
+import java.util.Arrays;
+
+/** The newest values of one signal. Places with no value, such as a gap's, hold NaN. */
+final class Trace {
+  private final double[] values;
+  private int next;
+
+  Trace(int length) {
+    values = new double[length];
+    Arrays.fill(values, Double.NaN);
+  }
+
+  void add(double value) {
+    values[next] = value;
+    next = next + 1 == values.length ? 0 : next + 1;
+  }
+
+  /** A copy, oldest first. */
+  double[] values() {
+    double[] ordered = new double[values.length];
+    Arrays.setAll(ordered, i -> values[(next + i) % values.length]);
+    return ordered;
+  }
+
+  double newest() {
+    return values[(next == 0 ? values.length : next) - 1];
+  }
+}

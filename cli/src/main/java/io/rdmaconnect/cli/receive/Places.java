@@ -1,0 +1,42 @@
+package io.rdmaconnect.cli.receive;
+
+import io.rdmaconnect.cli.console.Failure;
+import io.rdmaconnect.transport.PartitionPosition;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Where the output stands in each Kafka partition and each sender's run. */
+final class Places {
+  private static final int MAX_PARTITIONS = 65_536;
+
+  private record Partition(String topic, int number) {}
+
+  private final Map<Partition, Place> partitions = new LinkedHashMap<>();
+  private final Map<Run, Place> runs = new RecentMap<>();
+
+  Place of(Run run) {
+    return runs.computeIfAbsent(run, _ -> new Place());
+  }
+
+  Place of(String topic, int partition) {
+    Place place = partitions.computeIfAbsent(new Partition(topic, partition), _ -> new Place());
+    // Forgetting one would let its records be written twice.
+    if (partitions.size() > MAX_PARTITIONS) {
+      throw Failure.of(
+          "The records come from more than "
+              + MAX_PARTITIONS
+              + " partitions. Split the topics over several receivers.");
+    }
+    return place;
+  }
+
+  List<PartitionPosition> partitionPositions() {
+    return partitions.entrySet().stream()
+        .map(
+            each ->
+                new PartitionPosition(
+                    each.getKey().topic(), each.getKey().number(), each.getValue().next()))
+        .toList();
+  }
+}

@@ -1,0 +1,247 @@
+package io.rdmaconnect.cli.receive;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.rdmaconnect.formats.FormatException;
+import io.rdmaconnect.formats.FormatSettings;
+import io.rdmaconnect.formats.JsonLine;
+import io.rdmaconnect.formats.Sample;
+import io.rdmaconnect.formats.SampleBatch;
+import io.rdmaconnect.formats.SampleCodec;
+import io.rdmaconnect.transport.Header;
+import io.rdmaconnect.transport.InboundHandler;
+import io.rdmaconnect.transport.InboundRecord;
+import io.rdmaconnect.transport.InboundStream;
+import io.rdmaconnect.transport.Protocol;
+import io.rdmaconnect.transport.Resume;
+import java.util.IdentityHashMap;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a link's records into lines, and acknowledges each only once its lines are safe. */
+final class Receiver implements InboundHandler {
+  /** A sink sends a Kafka record of several samples in parts. This counts the parts to come. */
+  private static final String MORE_HEADER = "rdma.more";
+
+  /** Sees each sample that is written. */
+  interface Watcher {
+    /**
+     * Takes a sample, which is valid until it returns.
+     *
+     * @param sender the same object for each sample of one sender or key
+     */
+    void sample(Object sender, Sample sample, long missingBefore);
+  }
+
+  private static final class Peer {
+    final Run run;
+    final Place place;
+    long acknowledged;
+    boolean ended;
+
+    Peer(Run run, Place place) {
+      this.run = run;
+      this.place = place;
+    }
+  }
+
+  private final Protocol protocol;
+  private final @Nullable SampleCodec codec;
+  private final Output output;
+  private final Places places;
+  private final Notices notices;
+  private final Watcher watcher;
+  private final long maxLines;
+  private final Continuity continuity;
+  private final Tally tally = new Tally();
+  private final IdentityHashMap<InboundStream, Peer> peers = new IdentityHashMap<>();
+  private final SampleBatch samples = new SampleBatch();
+  private final JsonLine line = new JsonLine();
+
+  Receiver(
+      Protocol protocol,
+      FormatSettings format,
+      Output output,
+      Places places,
+      Notices notices,
+      Watcher watcher,
+      long maxLines) {
+    this.protocol = protocol;
+    this.codec = format.hasCodec() ? format.newCodec() : null;
+    this.output = output;
+    this.places = places;
+    this.notices = notices;
+    this.watcher = watcher;
+    this.maxLines = maxLines;
+    this.continuity = new Continuity(codec == null ? 0 : codec.sequenceBits());
+  }
+
+  Tally tally() {
+    return tally;
+  }
+
+  /** How many more lines it will write. */
+  long room() {
+    return maxLines - tally.lines;
+  }
+
+  /** Makes the lines safe, and only then tells their senders. */
+  void commit() {
+    output.commit();
+    peers.forEach(
+        (stream, peer) -> {
+          if (peer.place.next() > peer.acknowledged) {
+            peer.acknowledged = peer.place.next();
+            stream.acknowledge(peer.acknowledged);
+          }
+        });
+    peers.values().removeIf(peer -> peer.ended);
+  }
+
+  @Override
+  public void onConnect(InboundStream stream) {
+    var run = new Run(stream.name(), stream.run());
+    // Only on a ring do positions go on from one connection to the next.
+    var peer = new Peer(run, protocol == Protocol.RING ? places.of(run) : new Place());
+    peers.put(stream, peer);
+    // A sink takes the reported offsets as committed, so they must be safe first.
+    output.commit();
+    stream.resume(new Resume(peer.place.next(), places.partitionPositions()));
+  }
+
+  @Override
+  public void onRecord(InboundStream stream, InboundRecord record) {
+    if (room() == 0) {
+      return;
+    }
+    Peer peer = peerOf(stream);
+    line.clear().setKey(record.key());
+    String topic = record.topic();
+    if (topic != null) {
+      line.setPosition(topic, record.partition(), record.offset());
+    }
+    if (codec == null || record.valueLength() < 0) {
+      line.setValue(record.value());
+      write(stream, peer, record, 0);
+      return;
+    }
+    try {
+      codec.decode(record.array(), record.valueOffset(), record.valueLength(), samples);
+    } catch (FormatException e) {
+      reject(describe(stream, record), e.getMessage());
+    }
+    for (int i = 0; i < samples.size() && room() > 0; i++) {
+      line.setSample(samples.get(i));
+      write(stream, peer, record, samples.size() - 1 - i);
+    }
+    if (samples.size() == 0) {
+      peer.place.moveTo(record.position(), 0);
+    }
+  }
+
+  @Override
+  public void onDropped(InboundStream stream, long count, long nextPosition) {
+    if (room() == 0) {
+      return;
+    }
+    peerOf(stream).place.moveTo(nextPosition - 1, 0);
+    tally.dropped += count;
+    notices.note(
+        Notices.Kind.DROPPED,
+        () ->
+            "Dropped %d records from %s: the output is too slow. Raise -X rdma.buffer.bytes, or let a ring hold the sender back."
+                .formatted(count, stream.name()));
+  }
+
+  @Override
+  public void onRejected(InboundStream stream, String reason) {
+    reject("a frame from " + stream.name(), reason);
+  }
+
+  @Override
+  public void onDisconnect(InboundStream stream, String reason) {
+    continuity.end(stream);
+    peerOf(stream).ended = true;
+  }
+
+  /** Writes {@link #line}, unless it is there already. */
+  private void write(InboundStream stream, Peer peer, InboundRecord record, int moreInMessage) {
+    String topic = line.topic();
+    if (protocol != Protocol.RING) {
+      output.append(line, 0, null, 0);
+      count(stream);
+    } else if (peer.place.covers(record.position(), moreInMessage)) {
+      tally.held++;
+    } else {
+      if (topic == null) {
+        output.append(line, moreInMessage, peer.run, record.position());
+        count(stream);
+      } else {
+        writeKafkaLine(stream, topic, moreInMessage + partsToCome(record));
+      }
+      peer.place.moveTo(record.position(), moreInMessage);
+    }
+  }
+
+  private void writeKafkaLine(InboundStream stream, String topic, long more) {
+    Place place = places.of(topic, line.partition());
+    if (output.holdsEachOnce() && place.covers(line.offset(), more)) {
+      tally.held++;
+      notices.note(
+          Notices.Kind.HELD,
+          () ->
+              "Leaving out records that the file holds, such as offset %d of %s-%d. To have them again, name another file."
+                  .formatted(line.offset(), topic, line.partition()));
+      return;
+    }
+    output.append(line, more, null, 0);
+    place.moveTo(line.offset(), more);
+    count(stream);
+  }
+
+  private void count(InboundStream stream) {
+    tally.lines++;
+    if (line.content() != JsonLine.Content.SAMPLE) {
+      return;
+    }
+    Sample sample = line.sample();
+    Sequences sequences = continuity.of(stream, line);
+    // A table is meant to skip samples.
+    boolean isNumbered = sample.hasSequence() && protocol != Protocol.TABLE;
+    long missing = isNumbered ? sequences.next(sample.sequence(), tally) : 0;
+    if (missing > 0) {
+      notices.note(
+          Notices.Kind.GAP,
+          () ->
+              "Gap in %s: %d samples are missing before sequence %s."
+                  .formatted(stream.name(), missing, Long.toUnsignedString(sample.sequence())));
+    }
+    watcher.sample(sequences, sample, missing);
+  }
+
+  private void reject(String what, String reason) {
+    tally.rejected++;
+    notices.note(Notices.Kind.REJECTED, () -> "Rejected " + what + ": " + reason);
+  }
+
+  private Peer peerOf(InboundStream stream) {
+    return Objects.requireNonNull(peers.get(stream));
+  }
+
+  private static String describe(InboundStream stream, InboundRecord record) {
+    return record.topic() == null
+        ? "record " + record.position() + " from " + stream.name()
+        : "offset " + record.offset() + " of " + record.topic() + "-" + record.partition();
+  }
+
+  private static long partsToCome(InboundRecord record) {
+    for (Header header : record.headers()) {
+      byte[] value = header.value();
+      if (value != null && header.name().equals(MORE_HEADER)) {
+        String digits = new String(value, US_ASCII);
+        return digits.matches("[0-9]{1,9}") ? Long.parseLong(digits) : 0;
+      }
+    }
+    return 0;
+  }
+}

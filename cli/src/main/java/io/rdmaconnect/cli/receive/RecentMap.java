@@ -1,0 +1,19 @@
+package io.rdmaconnect.cli.receive;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Keeps the entries used last, since peers choose the keys and could make any number. */
+final class RecentMap<K, V> extends LinkedHashMap<K, V> {
+  private static final long serialVersionUID = 1;
+  private static final int MAX_ENTRIES = 16_384;
+
+  RecentMap() {
+    super(16, 0.75f, true);
+  }
+
+  @Override
+  protected boolean removeEldestEntry(Map.Entry<K, V> eldest) {
+    return size() > MAX_ENTRIES;
+  }
+}

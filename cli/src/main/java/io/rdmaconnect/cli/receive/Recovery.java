@@ -1,0 +1,120 @@
+package io.rdmaconnect.cli.receive;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.rdmaconnect.cli.console.Failure;
+import io.rdmaconnect.formats.FormatException;
+import io.rdmaconnect.formats.JsonLine;
+import io.rdmaconnect.formats.Signals;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Reads an output file once, a line at a time, to find where it stands and to mend its end. */
+final class Recovery {
+  private static final int MAX_LINE_BYTES = 3 << 29;
+  private static final List<String> LINE_STARTS = List.of("{\"sequence\":", "{\"value\":");
+
+  private final Path path;
+  private final FileChannel file;
+  private final Places places;
+  private final RunJournal.Replay journal;
+  private final Consumer<String> say;
+  private final JsonLine json = new JsonLine();
+  private byte[] line = new byte[1024];
+  private int length;
+  private long lineStart;
+  private long lineNumber = 1;
+  private long records;
+
+  Recovery(
+      Path path, FileChannel file, Places places, RunJournal.Replay journal, Consumer<String> say) {
+    this.path = path;
+    this.file = file;
+    this.places = places;
+    this.journal = journal;
+    this.say = say;
+  }
+
+  /** Returns how many lines the file holds. */
+  long run() throws IOException {
+    ByteBuffer block = ByteBuffer.allocate(1 << 16);
+    while (file.read(block.clear()) >= 0) {
+      for (int i = 0; i < block.position(); i++) {
+        take(block.get(i));
+      }
+    }
+    if (length > 0) {
+      mendLastLine();
+    }
+    return records;
+  }
+
+  private void take(byte next) throws IOException {
+    if (next == '\n') {
+      try {
+        acceptLine();
+      } catch (FormatException e) {
+        throw notOurs(e.getMessage());
+      }
+      lineStart += length + 1;
+      lineNumber++;
+      length = 0;
+      return;
+    }
+    if (length == line.length) {
+      if (length == MAX_LINE_BYTES || (line[0] != '{' && line[0] != 0)) {
+        throw notOurs("It is long, and no JSON object.");
+      }
+      line = Arrays.copyOf(line, (int) Math.min(2L * length, MAX_LINE_BYTES));
+    }
+    line[length++] = next;
+  }
+
+  private void acceptLine() throws IOException {
+    if (length == 0 || (length == 1 && line[0] == '\r')) {
+      return;
+    }
+    if (json.parse(line, 0, length, Signals.UNDECLARED).content() == JsonLine.Content.NONE) {
+      throw notOurs("It has neither values nor value.");
+    }
+    long more = LineBuffer.moreOf(line, length);
+    String topic = json.topic();
+    if (topic != null && json.partition() >= 0 && json.offset() >= 0) {
+      places.of(topic, json.partition()).moveTo(json.offset(), more);
+    }
+    journal.line(lineStart, more);
+    records++;
+  }
+
+  /** A line with no end was never acknowledged, so cutting it off loses nothing. */
+  private void mendLastLine() throws IOException {
+    try {
+      acceptLine();
+      file.write(ByteBuffer.wrap(new byte[] {'\n'}), file.size());
+    } catch (FormatException e) {
+      if (!beginsAsOurs()) {
+        throw notOurs(e.getMessage());
+      }
+      file.truncate(lineStart);
+      say.accept("Cut a half-written last line of " + length + " bytes from " + path + ".");
+    }
+  }
+
+  private boolean beginsAsOurs() {
+    // After a power cut, a file system may show zeros where the last write was to go.
+    String start = new String(line, 0, Math.min(length, 16), ISO_8859_1).replaceAll("\0+$", "");
+    return (records > 0 || !start.isEmpty())
+        && LINE_STARTS.stream().anyMatch(ours -> ours.startsWith(start) || start.startsWith(ours));
+  }
+
+  private Failure notOurs(String why) {
+    return Failure.of(
+        "Cannot resume from %s: line %d is not one that receive writes. %s\nThe file is unchanged. Mend that line, or name another file."
+            .formatted(path, lineNumber, why));
+  }
+}

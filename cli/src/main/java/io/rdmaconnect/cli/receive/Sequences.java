@@ -1,0 +1,41 @@
+package io.rdmaconnect.cli.receive;
+
+/** Follows one sender's sequence numbers, and tells gaps, repeats and restarts apart. */
+final class Sequences {
+  private final int unusedBits;
+  private boolean begun;
+  private boolean mayHaveRestarted;
+  private long expected;
+
+  /** Numbers of fewer than 64 {@code bits} wrap. */
+  Sequences(int bits) {
+    this.unusedBits = Long.SIZE - bits;
+  }
+
+  /** The sender has a new connection, so a lower number next is a new start and no repeat. */
+  void reconnected() {
+    mayHaveRestarted = true;
+  }
+
+  /** Counts what this number shows, and returns how many samples are missing before it. */
+  long next(long sequence, Tally tally) {
+    long ahead = begun ? (sequence - expected) << unusedBits >> unusedBits : 0;
+    boolean startsOver = ahead != 0 && sequence == 0 && ahead != -1;
+    if (startsOver || (ahead < 0 && mayHaveRestarted)) {
+      tally.restarts++;
+      ahead = 0;
+    }
+    begun = true;
+    mayHaveRestarted = false;
+    if (ahead < 0) {
+      tally.repeats++;
+      return 0;
+    }
+    if (ahead > 0) {
+      tally.gaps++;
+      tally.missing += Math.min(ahead, Long.MAX_VALUE - tally.missing);
+    }
+    expected = sequence + 1;
+    return ahead;
+  }
+}

@@ -1,0 +1,54 @@
+package io.rdmaconnect.cli.send;
+
+import io.rdmaconnect.formats.ByteSink;
+import io.rdmaconnect.formats.FormatException;
+import io.rdmaconnect.formats.FormatSettings;
+import io.rdmaconnect.formats.Formats;
+import io.rdmaconnect.formats.Sample;
+import io.rdmaconnect.formats.SampleCodec;
+import io.rdmaconnect.transport.OutboundRecord;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Puts samples and values into the link's format, in one record that it uses again. */
+final class RecordEncoder {
+  private final SampleCodec codec;
+  private final boolean takesBytes;
+  private final byte @Nullable [] usualKey;
+  private final boolean stampsWallClock;
+  private final ByteSink message = new ByteSink();
+  private final OutboundRecord record = new OutboundRecord();
+
+  /** With the format bytes, a sample goes as a frame of the default format. */
+  RecordEncoder(FormatSettings format, byte @Nullable [] usualKey, boolean stampsWallClock) {
+    this.takesBytes = !format.hasCodec();
+    this.codec =
+        (takesBytes ? FormatSettings.of(Formats.DEFAULT, format.signals().toString()) : format)
+            .newCodec();
+    this.usualKey = usualKey;
+    this.stampsWallClock = stampsWallClock;
+  }
+
+  OutboundRecord ofSample(Sample sample, byte @Nullable [] key) {
+    if (stampsWallClock) {
+      Instant now = Instant.now();
+      sample.setOriginNanos(now.getEpochSecond() * 1_000_000_000L + now.getNano());
+    }
+    codec.encode(sample, message.clear());
+    return record
+        .key(key == null ? usualKey : key)
+        .value(message.array(), 0, message.size())
+        .timestampNanos(sample.hasOrigin() ? sample.originNanos() : OutboundRecord.NO_TIMESTAMP);
+  }
+
+  /** A null value is a tombstone, in any format. */
+  OutboundRecord ofBytes(byte @Nullable [] value, byte @Nullable [] key) {
+    if (value != null && !takesBytes) {
+      throw new FormatException("It holds bytes and no sample. Send it with --format bytes.");
+    }
+    return record
+        .key(key == null ? usualKey : key)
+        .value(value)
+        .timestampNanos(OutboundRecord.NO_TIMESTAMP);
+  }
+}

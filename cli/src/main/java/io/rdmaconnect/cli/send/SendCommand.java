@@ -1,0 +1,134 @@
+package io.rdmaconnect.cli.send;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rdmaconnect.cli.console.Console;
+import io.rdmaconnect.cli.console.Failure;
+import io.rdmaconnect.cli.options.Choices;
+import io.rdmaconnect.cli.options.FormatPair;
+import io.rdmaconnect.cli.options.Keys;
+import io.rdmaconnect.cli.options.LinkOptions;
+import io.rdmaconnect.cli.options.Seconds;
+import io.rdmaconnect.formats.FormatKey;
+import io.rdmaconnect.formats.FormatSettings;
+import io.rdmaconnect.formats.Formats;
+import io.rdmaconnect.transport.Direction;
+import io.rdmaconnect.transport.LinkKey;
+import io.rdmaconnect.transport.LinkSettings;
+import io.rdmaconnect.transport.Outbound;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Plays the simulator for a source connector. */
+@Command(
+    name = "send",
+    description = {
+      "Sends a file's samples, or generated ones, to a source connector.",
+      "On rc it speaks send, as that connector does. On a ring it reconnects, resends, and exits 0"
+          + " only when all are acknowledged."
+    },
+    footer = "%nExample: rdma-connect send --connect 192.0.2.1:1337 --rate 10000 --count 50000")
+public final class SendCommand implements Callable<Integer> {
+  @Mixin LinkOptions options = new LinkOptions();
+
+  @Option(
+      names = "--input",
+      paramLabel = "FILE",
+      description = "Send this file, or - for standard input. Default: a generated grid.")
+  @Nullable Path input;
+
+  @Option(
+      names = "--input-format",
+      paramLabel = "FORMAT",
+      completionCandidates = Choices.SampleFormats.class,
+      description = "The file's format. Default: by its extension, else jsonl.")
+  @Nullable String inputFormat;
+
+  @Option(
+      names = "--input-option",
+      paramLabel = "NAME=VALUE",
+      description = "An option of the file's format, such as bits=64. Repeatable.")
+  Map<String, String> inputOptions = new LinkedHashMap<>();
+
+  @Option(
+      names = "--rate",
+      paramLabel = "HZ",
+      description = "Samples a second. Default: as fast as the peer takes them.")
+  double rate;
+
+  @Option(names = "--stream", paramLabel = "NAME", description = "The stream's name on a ring.")
+  @Nullable String stream;
+
+  @Option(names = "--key", paramLabel = "TEXT", description = "The key of records with none.")
+  @Nullable String key;
+
+  @Option(names = "--wall-clock", description = "Set origin_ns to the time of sending.")
+  boolean wallClock;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      converter = Seconds.class,
+      description = "Fail after this long with no peer or no progress. 0 is never. Default: 120.")
+  Duration timeout = Duration.ofMinutes(2);
+
+  private final Console console;
+
+  public SendCommand(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() {
+    Keys keys = options.keys().option("--stream", LinkKey.STREAM_NAME.key(), stream);
+    LinkSettings settings = keys.link(Direction.OUTBOUND);
+    long limit = options.count().orElse(Long.MAX_VALUE);
+    Pace pace = pace();
+    keys.noteUnused(Direction.OUTBOUND, console);
+    console.stop().heed();
+    try (Source source = source(keys);
+        Outbound link = Outbound.open("send", settings, Outbound.Reconnect.RESEND)) {
+      var sender = new Sender(link, settings, pace, timeout, console);
+      return sender.send(source, limit) ? 0 : Failure.FAILED;
+    }
+  }
+
+  private @Nullable Pace pace() {
+    if (!Double.isFinite(rate) || rate < 0) {
+      throw Failure.usage("--rate is " + rate + ". Give the samples a second, such as 10000.");
+    }
+    return rate == 0 ? null : new Pace(rate);
+  }
+
+  private Source source(Keys keys) {
+    if (input == null) {
+      if (inputFormat != null || !inputOptions.isEmpty()) {
+        throw Failure.usage("--input-format and --input-option describe a file. Add --input FILE.");
+      }
+      FormatSettings format = keys.format();
+      return new GeneratedSource(format.signals(), encoder(format));
+    }
+    FormatPair formats =
+        FormatPair.of(
+            keys,
+            new FormatPair.Side(
+                inputFormat == null ? FileSource.formatOf(input) : inputFormat, inputOptions),
+            new FormatPair.Side(
+                keys.asMap().getOrDefault(FormatKey.FORMAT.key(), Formats.DEFAULT), Map.of()));
+    if (!formats.from().hasCodec()) {
+      throw Failure.usage("A file of bytes is jsonl. Use --format bytes, and no --input-format.");
+    }
+    return FileSource.open(input, formats.from(), encoder(formats.to()), console);
+  }
+
+  private RecordEncoder encoder(FormatSettings format) {
+    return new RecordEncoder(format, key == null ? null : key.getBytes(UTF_8), wallClock);
+  }
+}

@@ -1,0 +1,134 @@
+package io.rdmaconnect.cli.villas;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rdmaconnect.cli.console.Console;
+import io.rdmaconnect.cli.console.Failure;
+import io.rdmaconnect.transport.LinkKey;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Turns a VILLASnode config into connector configs. */
+@Command(
+    name = "import-villas",
+    description = {
+      "Prints the connector configs that pair with a VILLASnode config's infiniband nodes.",
+      "They are a JSON array of REST bodies. Standard error names each setting that is not carried"
+          + " over. It exits 1 if a node cannot be imported."
+    },
+    footer = "%nExample: rdma-connect import-villas rig.conf > connectors.json")
+public final class ImportCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "FILE", description = "The config, in libconfig's syntax or JSON.")
+  Path file = Path.of("");
+
+  @Option(
+      names = "--villas-host",
+      paramLabel = "HOST",
+      description = "Where to dial a node whose in.address is 0.0.0.0.")
+  @Nullable String villasHost;
+
+  private final Console console;
+
+  public ImportCommand(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() throws JsonProcessingException {
+    JsonNode config = ConfigFile.read(file);
+    List<String> nodes = infinibandNodes(config);
+    if (nodes.isEmpty()) {
+      throw Failure.of(
+          file + " has no node to import. One stands under nodes, with type = \"infiniband\".");
+    }
+    List<NodeImport.Connector> connectors = new ArrayList<>();
+    List<String> refusals = new ArrayList<>();
+    for (String name : nodes) {
+      List<String> notes = new ArrayList<>();
+      try {
+        NodeImport.Connector connector = new NodeImport(name, config, villasHost, notes::add).run();
+        connectors.add(connector);
+        notes.forEach(note -> console.say(name + ": " + note));
+        noteSharedAddress(name, connector, nodes, config);
+      } catch (Failure e) {
+        refusals.add("Cannot import " + Console.printable(name) + ": " + e.getMessage());
+      }
+    }
+    if (!connectors.isEmpty()) {
+      console.print(restBodies(connectors) + "\n");
+    }
+    if (!refusals.isEmpty()) {
+      throw Failure.of(String.join("\n", refusals));
+    }
+    return 0;
+  }
+
+  private List<String> infinibandNodes(JsonNode config) {
+    List<String> names = new ArrayList<>();
+    for (var node : config.path("nodes").properties()) {
+      String type = node.getValue().path("type").asText("none");
+      if (!type.equals("infiniband")) {
+        console.say(node.getKey() + ": Not carried over: its type is " + type + ".");
+      } else if (!node.getValue().path("enabled").asBoolean(true)) {
+        console.say(node.getKey() + ": Not carried over: it is not enabled.");
+      } else {
+        names.add(node.getKey());
+      }
+    }
+    for (var section : config.properties()) {
+      if (section.getKey().equals("paths")) {
+        console.say("paths: Not carried over: they stay in VILLASnode, and give the directions.");
+      } else if (!section.getKey().equals("nodes")) {
+        console.say(section.getKey() + ": Not carried over: it sets up VILLASnode itself.");
+      }
+    }
+    return names;
+  }
+
+  private void noteSharedAddress(
+      String name, NodeImport.Connector connector, List<String> nodes, JsonNode config) {
+    String listen = connector.config().get(LinkKey.LISTEN.key());
+    for (String other : nodes) {
+      if (config.path("nodes").path(other).at("/in/address").asText().equals(listen)) {
+        console.say(
+            "%s: Its connector takes the place of %s at %s. Run only one of the two there."
+                .formatted(name, other, listen));
+      }
+    }
+  }
+
+  private static String restBodies(List<NodeImport.Connector> connectors)
+      throws JsonProcessingException {
+    ArrayNode bodies = JsonNodeFactory.instance.arrayNode();
+    Set<String> names = new HashSet<>();
+    for (NodeImport.Connector connector : connectors) {
+      String name = connector.name();
+      for (int copy = 2; !names.add(name); copy++) {
+        name = connector.name() + "-" + copy;
+      }
+      ObjectNode config = bodies.addObject().put("name", name).putObject("config");
+      connector.config().forEach(config::put);
+    }
+    Separators spacing =
+        Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER);
+    var layout =
+        new DefaultPrettyPrinter(spacing)
+            .withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE);
+    return new JsonMapper().writer(layout).writeValueAsString(bodies);
+  }
+}

@@ -1,0 +1,87 @@
+package io.rdmaconnect.cli.villas;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rdmaconnect.transport.LinkKey;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.BiConsumer;
+
+/** Carries a node's queue settings over to the connector keys that do the same jobs. */
+final class QueueImport {
+  private static final int VILLAS_QUEUE_DEPTH = 128;
+
+  private final NodeSettings node;
+  private final Map<String, String> keys;
+  private final BiConsumer<String, String> lost;
+
+  /**
+   * Prepares to add to {@code keys}.
+   *
+   * @param lost takes each setting that is not carried over, and the reason
+   */
+  QueueImport(NodeSettings node, Map<String, String> keys, BiConsumer<String, String> lost) {
+    this.node = node;
+    this.keys = keys;
+    this.lost = lost;
+  }
+
+  /** The connector does what the node does, in the other direction: a source receives. */
+  void run(boolean forSource) {
+    long receives = carry("in.max_wrs", LinkKey.MAX_RECV_WRS).orElse(VILLAS_QUEUE_DEPTH);
+    long sends = carry("out.max_wrs", LinkKey.MAX_SEND_WRS).orElse(VILLAS_QUEUE_DEPTH);
+    carry("in.cq_size", LinkKey.RECV_CQ_SIZE);
+    carry("out.cq_size", LinkKey.SEND_CQ_SIZE);
+    carry("out.resolution_timeout", LinkKey.RESOLVE_TIMEOUT_MS);
+    carry("out.max_inline_data", LinkKey.INLINE_MAX_BYTES);
+    number("out.periodic_signaling", 1, sends).ifPresent(n -> put(LinkKey.SIGNAL_INTERVAL, n));
+    number("in.buffer_subtraction", 1, receives)
+        .ifPresent(
+            subtraction -> {
+              put(LinkKey.MAX_RECV_WRS, receives);
+              put(LinkKey.RECV_LOW_WATERMARK, receives - subtraction);
+            });
+    inline();
+    batchSize(forSource ? "in.vectorize" : "out.vectorize");
+    batchSize(forSource ? "out.vectorize" : "in.vectorize");
+    batchSize("vectorize");
+  }
+
+  private void inline() {
+    JsonNode flag = node.take("out.send_inline");
+    if (flag.isBoolean()) {
+      keys.put(LinkKey.INLINE_ENABLED.key(), flag.asText());
+    } else if (!flag.isMissingNode()) {
+      lost.accept("out.send_inline", flag + " is neither true nor false");
+    }
+  }
+
+  private void batchSize(String path) {
+    String chosen = keys.get(LinkKey.BATCH_SIZE.key());
+    if (chosen == null) {
+      carry(path, LinkKey.BATCH_SIZE);
+    } else if (node.has(path) && !node.take(path).asText().equals(chosen)) {
+      lost.accept(path, "one rdma.batch.size serves both directions, and it is " + chosen);
+    }
+  }
+
+  private OptionalLong carry(String path, LinkKey key) {
+    OptionalLong number = number(path, (long) key.value().min(), (long) key.value().max());
+    number.ifPresent(value -> put(key, value));
+    return number;
+  }
+
+  private OptionalLong number(String path, long min, long max) {
+    JsonNode value = node.take(path);
+    if (value.isIntegralNumber() && value.asDouble() >= min && value.asDouble() <= max) {
+      return OptionalLong.of(value.asLong());
+    }
+    if (!value.isMissingNode()) {
+      lost.accept(path, value + " is not a whole number from " + min + " to " + max);
+    }
+    return OptionalLong.empty();
+  }
+
+  private void put(LinkKey key, long value) {
+    keys.put(key.key(), Long.toString(value));
+  }
+}
