@@ -1,0 +1,80 @@
+package io.rdmaconnect.connector.sink;
+
+import io.rdmaconnect.connector.PluginVersion;
+import io.rdmaconnect.transport.LinkException;
+import io.rdmaconnect.transport.Outbound;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.apache.kafka.connect.sink.SinkTask;
+import org.jspecify.annotations.Nullable;
+
+/** Translates the worker's calls for a {@link Delivery}. */
+public final class RdmaSinkTask extends SinkTask {
+  private final Function<SinkConfig, Outbound> links;
+  private @Nullable Delivery delivery;
+
+  public RdmaSinkTask() {
+    this(config -> Outbound.open(config.id().toString(), config.link(), config.reconnect()));
+  }
+
+  RdmaSinkTask(Function<SinkConfig, Outbound> links) {
+    this.links = links;
+  }
+
+  @Override
+  public String version() {
+    return PluginVersion.get();
+  }
+
+  @Override
+  public void start(Map<String, String> config) {
+    try {
+      delivery = new Delivery(SinkConfig.parse(config), context, links);
+    } catch (LinkException e) {
+      throw new ConnectException(e.getMessage(), e);
+    }
+  }
+
+  @Override
+  public void open(Collection<TopicPartition> partitions) {
+    started().open(partitions);
+  }
+
+  @Override
+  public void put(Collection<SinkRecord> records) {
+    try {
+      started().put(records);
+    } catch (LinkException e) {
+      throw new ConnectException(e.getMessage(), e);
+    }
+  }
+
+  @Override
+  public Map<TopicPartition, OffsetAndMetadata> preCommit(
+      Map<TopicPartition, OffsetAndMetadata> consumed) {
+    return started().committable(consumed);
+  }
+
+  @Override
+  public void close(Collection<TopicPartition> partitions) {
+    started().release(partitions);
+  }
+
+  @Override
+  public void stop() {
+    if (delivery != null) {
+      delivery.close();
+      delivery = null;
+    }
+  }
+
+  private Delivery started() {
+    return Objects.requireNonNull(delivery);
+  }
+}

@@ -1,0 +1,39 @@
+package io.rdmaconnect.connector.source;
+
+import io.rdmaconnect.connector.source.SourceFigures.LinkCount;
+import io.rdmaconnect.transport.Inbound;
+import io.rdmaconnect.transport.StreamCounters;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** Sums a link's counts over its streams, and keeps the share of those that the link forgets. */
+final class LinkTotals {
+  private final Inbound link;
+  private final Set<StreamCounters> known = new HashSet<>();
+  private final Map<LinkCount, Long> forgotten = new EnumMap<>(LinkCount.class);
+
+  LinkTotals(Inbound link) {
+    this.link = link;
+  }
+
+  synchronized long sum(LinkCount count) {
+    refresh();
+    return forgotten.getOrDefault(count, 0L) + known.stream().mapToLong(count::of).sum();
+  }
+
+  synchronized void refresh() {
+    Set<StreamCounters> listed = new HashSet<>(link.streams());
+    known.addAll(listed);
+    for (var each = known.iterator(); each.hasNext(); ) {
+      StreamCounters counters = each.next();
+      if (!listed.contains(counters) && counters.buffered() == 0) {
+        for (LinkCount count : LinkCount.values()) {
+          forgotten.merge(count, count.of(counters), Long::sum);
+        }
+        each.remove();
+      }
+    }
+  }
+}
