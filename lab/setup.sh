@@ -53,7 +53,7 @@ find_jdk() {
     has javac && on_path=$(dirname "$(dirname "$(readlink -f "$(command -v javac)")")")
     for home in "${JAVA_HOME:-}" "$on_path" /usr/lib/jvm/* "$cache/jdk/lib/jvm"; do
         if [[ -x $home/bin/javac ]] && grep -qs '^JAVA_VERSION="25[".-]' "$home/release"; then
-            export JAVA_HOME=$home PATH=$home/bin:$PATH
+            export JAVA_HOME=$home RDMA_LAB_JDK=$home PATH=$home/bin:$PATH
             return
         fi
     done
