@@ -42,7 +42,9 @@ final class Demo {
   /** Takes the rows and columns of standard output, if that is a terminal. */
   public static void main(String[] size) {
     Terminal terminal =
-        size.length == 2 ? new Terminal(Integer.parseInt(size[0]), Integer.parseInt(size[1])) : null;
+        size.length == 2
+            ? new Terminal(Integer.parseInt(size[0]), Integer.parseInt(size[1]))
+            : null;
     Lab lab = Lab.open("demo", Lab.Purpose.TEST);
     boolean complete = false;
     try {
@@ -105,7 +107,8 @@ final class Demo {
                 : receive.with("--plot").onTerminal(terminal.columns(), terminal.rows()));
     Program sender =
         machine.start(
-            peer("send").with("--connect", sourceAddress, "--rate", rateHz, "--stream", "feeder-1"));
+            peer("send")
+                .with("--connect", sourceAddress, "--rate", rateHz, "--stream", "feeder-1"));
     if (receiver.relayUntilExit() == 0) {
       sender.awaitSuccess();
     } else {
