@@ -10,4 +10,53 @@
 
   <artifactId>rdma-integration-tests</artifactId>
   <description>The packaged zips on a real broker, worker and verbs.</description>
+
+  <dependencies>
+    <!-- Only so that Maven builds the plugin's zip first. -->
+    <dependency>
+      <groupId>io.rdmaconnect</groupId>
+      <artifactId>kafka-connect-rdma</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.rdmaconnect</groupId>
+      <artifactId>rdma-lab</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <jvm>${project.basedir}/../lab/bin/java</jvm>
+          <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <failIfNoTests>true</failIfNoTests>
+          <!-- The tests end, and all that they started, if Maven is killed. -->
+          <enableProcessChecker>native</enableProcessChecker>
+          <systemPropertyVariables>
+            <lab.checkout>${project.basedir}/..</lab.checkout>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

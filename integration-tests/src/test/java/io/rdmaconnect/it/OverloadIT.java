@@ -1,0 +1,92 @@
+package io.rdmaconnect.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rdmaconnect.lab.kafka.Connector;
+import io.rdmaconnect.lab.kafka.ConnectorConfig;
+import io.rdmaconnect.lab.machine.Program;
+import io.rdmaconnect.lab.machine.Wait;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+@On(Link.SHM)
+class OverloadIT extends LabTest {
+  private static final int COUNT = 60_000;
+  private static final int BUFFER_BYTES = 1 << 20;
+  private static final int FRAME_BYTES = 104;
+
+  private final String address = link.freeAddress();
+
+  @Test
+  void aPausedSourceHoldsItsSenderBackAndKeepsTheConnection() {
+    Connector source = paused(ringSource(name, address).with("rdma.peer.timeout.ms", 2000));
+    Program sender = send(address, "--count", COUNT, "-X", "rdma.peer.timeout.ms=2000");
+    Wait.until("the sender connects", () -> Counters.ofSource(worker(), name).isConnected());
+
+    Wait.patiently("the link stays up, and memory bounded, for longer than a peer's timeout")
+        .during(Duration.ofSeconds(3))
+        .until(
+            () -> Counters.ofSource(worker(), name),
+            counters ->
+                counters.isConnected()
+                    && counters.get("Reconnects") == 0
+                    && counters.get("InFlight") > 0
+                    && counters.get("InFlight") <= BUFFER_BYTES / FRAME_BYTES);
+    assertThat(sender.isAlive()).isTrue();
+    source.resume();
+
+    sender.awaitSuccess();
+    Samples.assertGenerated(topics().read(name, COUNT), COUNT);
+  }
+
+  @Test
+  void aPausedSourceThatMayDropCountsWhatItDrops() {
+    Connector source = paused(ringSource(name, address).with("overload", "drop"));
+    Program sender = send(address, "--count", COUNT);
+    Wait.until("all is received", () -> Counters.ofSource(worker(), name).get("Received") == COUNT);
+
+    source.resume();
+
+    sender.awaitSuccess();
+    Counters counters =
+        Wait.patiently("nothing is in flight")
+            .until(() -> Counters.ofSource(worker(), name), each -> each.get("InFlight") == 0);
+    int delivered = topics().read(name, 1).size();
+    assertThat(counters.get("Delivered")).isEqualTo(delivered);
+    assertThat(counters.get("Dropped")).isPositive().isEqualTo(COUNT - delivered);
+  }
+
+  @Test
+  void aSinkWithNoPeerKeepsItsPlaceInTheGroupAndCommitsNothing() {
+    topics().write(Samples.records(topics().create(name), COUNT));
+    Connector sink =
+        create(
+            ringSink(name, address)
+                .with("rdma.buffer.bytes", BUFFER_BYTES)
+                .with("consumer.override.max.poll.interval.ms", 3000));
+    List<String> member = Wait.patiently("the task joins").until(this::members, m -> m.size() == 1);
+
+    Wait.upTo(Duration.ofSeconds(20), "the same member stays for more than two poll intervals")
+        .during(Duration.ofSeconds(7))
+        .until(this::members, member::equals);
+
+    assertThat(sink.taskStates()).containsExactly("RUNNING");
+    assertThat(Counters.ofSink(worker(), name).detail()).contains(address);
+    assertThat(topics().committedOffset(name, name, 0)).isLessThanOrEqualTo(0);
+    Program receiver = receive(address, "--count", COUNT).awaitSuccess();
+    Samples.assertReceived(jsonLines(receiver.outputFile()), name, COUNT);
+    assertThat(members()).isEqualTo(member);
+  }
+
+  private Connector paused(ConnectorConfig config) {
+    topics().create(name);
+    Connector source = createListening(config.with("rdma.buffer.bytes", BUFFER_BYTES));
+    source.pause();
+    return source;
+  }
+
+  private List<String> members() {
+    return topics().groupMembers(name);
+  }
+}

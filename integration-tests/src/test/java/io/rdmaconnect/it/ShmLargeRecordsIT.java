@@ -1,0 +1,4 @@
+package io.rdmaconnect.it;
+
+@On(Link.SHM)
+class ShmLargeRecordsIT extends LargeRecords {}
