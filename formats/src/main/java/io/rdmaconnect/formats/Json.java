@@ -23,7 +23,13 @@ final class Json {
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
           .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
           .disable(JsonFactory.Feature.CHARSET_DETECTION)
-          .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(32).build())
+          .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxNestingDepth(32)
+                  .maxNameLength(2048)
+                  .maxStringLength(4 << 20)
+                  .build())
           .build();
 
   private Json() {}
@@ -110,7 +116,12 @@ final class Json {
     } else if (token == JsonToken.START_OBJECT) {
       readComplex(json, into);
     } else if (token == JsonToken.VALUE_NUMBER_INT && !isBig(json)) {
-      into.addInteger(json.getLongValue());
+      long whole = json.getLongValue();
+      if (whole == 0 && json.getTextLength() > 1) {
+        into.addFloat(-0.0);
+      } else {
+        into.addInteger(whole);
+      }
     } else if (signals.type(index) == SignalType.INTEGER
         || (token == JsonToken.VALUE_NUMBER_INT && !signals.isDeclared())) {
       // Not through a double, which would round it.

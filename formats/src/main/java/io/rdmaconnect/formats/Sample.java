@@ -71,6 +71,16 @@ public final class Sample {
     return Math.floorDiv(originNanos, NANOS_PER_SECOND);
   }
 
+  /** The seconds, for a format that holds them as an unsigned 32-bit number. */
+  int originSeconds32() {
+    if (originSeconds() >>> Integer.SIZE != 0) {
+      throw new FormatException(
+          "Its time, %d ns, is not between the years 1970 and 2106. Shift it, or use a format such as villas.infiniband or avro."
+              .formatted(originNanos));
+    }
+    return (int) originSeconds();
+  }
+
   int originNanoOfSecond() {
     return (int) Math.floorMod(originNanos, NANOS_PER_SECOND);
   }
@@ -153,6 +163,18 @@ public final class Sample {
     return bitsAs(SignalType.INTEGER, index);
   }
 
+  /** The integer at an index, for a format that holds it in a signed number of fewer bits. */
+  long getInteger(int index, int width) {
+    long value = getInteger(index);
+    int unused = Long.SIZE - width;
+    if ((value << unused) >> unused != value) {
+      throw new FormatException(
+          "Value %d is %d, which does not fit a signed %d-bit integer. Use a wider format."
+              .formatted(index, value, width));
+    }
+    return value;
+  }
+
   public boolean getBoolean(int index) {
     return bitsAs(SignalType.BOOLEAN, index) != 0;
   }
@@ -163,6 +185,15 @@ public final class Sample {
 
   public float getImaginary(int index) {
     return Float.intBitsToFloat((int) (bitsAs(SignalType.COMPLEX, index) >> 32));
+  }
+
+  /** Puts the value at {@code order[i]} in place {@code i}. */
+  void reorder(int[] order, Sample scratch) {
+    scratch.copyFrom(this);
+    for (int i = 0; i < size; i++) {
+      types[i] = scratch.types[order[i]];
+      bits[i] = scratch.bits[order[i]];
+    }
   }
 
   long bitsAs(SignalType wanted, int index) {

@@ -158,4 +158,7 @@ public abstract class SampleCodec {
   void encodeInFile(Sample sample, ByteSink out) {
     encodeSample(sample, out);
   }
+
+  /** Frames the samples from {@code start} on, just before a file's buffer is written out. */
+  void sealBlock(int start, int samples, ByteSink out) {}
 }

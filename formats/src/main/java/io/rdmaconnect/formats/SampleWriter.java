@@ -12,6 +12,8 @@ public final class SampleWriter implements Flushable {
   private final OutputStream out;
   private final ByteSink buffer = new ByteSink();
   private boolean begun;
+  private int blockStart;
+  private int blockSamples;
 
   SampleWriter(SampleCodec codec, OutputStream out) {
     this.codec = codec;
@@ -25,9 +27,11 @@ public final class SampleWriter implements Flushable {
       Sample conformed = codec.conformedCopy(sample);
       if (!begun) {
         codec.beginFile(conformed, buffer);
+        blockStart = buffer.size();
       }
       codec.encodeInFile(conformed, buffer);
       begun = true;
+      blockSamples++;
     } catch (FormatException fault) {
       buffer.truncate(start);
       throw codec.cannotWrite(sample, fault);
@@ -53,6 +57,11 @@ public final class SampleWriter implements Flushable {
   }
 
   private void drain() throws IOException {
+    if (blockSamples > 0) {
+      codec.sealBlock(blockStart, blockSamples, buffer);
+    }
+    blockStart = 0;
+    blockSamples = 0;
     buffer.writeTo(out);
     buffer.clear();
   }

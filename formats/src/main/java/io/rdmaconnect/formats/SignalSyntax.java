@@ -93,7 +93,7 @@ final class SignalSyntax {
   }
 
   private static String unescape(String text) {
-    return text.strip().replaceAll("(?s)\\\\(.)", "$1");
+    return text.replaceAll("(?s)\\\\(.)", "$1").strip();
   }
 
   private static String escape(String text) {

@@ -106,6 +106,17 @@ public final class Signals {
     return index < types.length ? list.get(index).name() : defaultName(index);
   }
 
+  /** Refuses signals of a type that a format has no place for. */
+  void refuse(String format, SignalType... missing) {
+    for (Signal signal : list) {
+      if (Arrays.asList(missing).contains(signal.type())) {
+        throw new FormatException(
+            "%s cannot hold the %s signal %s. Change its type in signals, or use a format such as villas.infiniband or protobuf."
+                .formatted(format, signal.type().word(), FormatException.quote(signal.name())));
+      }
+    }
+  }
+
   /** Refuses a number of values that differs from the declared one. */
   public void checkCount(int values) {
     if (isDeclared() && values != types.length) {
