@@ -48,14 +48,14 @@ public final class DoctorCommand implements Callable<Integer> {
 
   @Option(
       names = "--transport",
-      paramLabel = "NAME",
+      paramLabel = "TRANSPORT",
       completionCandidates = Choices.Transports.class,
       description = "With --connect: rc, ud or shm. Default: rc, or shm for a path.")
   @Nullable String transport;
 
   @Option(
       names = "--protocol",
-      paramLabel = "NAME",
+      paramLabel = "PROTOCOL",
       completionCandidates = Choices.Protocols.class,
       description = "With --connect: send, ring or table. Default: each in turn.")
   @Nullable String protocol;

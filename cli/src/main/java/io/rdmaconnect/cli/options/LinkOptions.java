@@ -32,14 +32,14 @@ public final class LinkOptions {
 
   @Option(
       names = "--transport",
-      paramLabel = "NAME",
+      paramLabel = "TRANSPORT",
       completionCandidates = Choices.Transports.class,
       description = "rc, ud or shm. Default: rc, or what the address needs.")
   @Nullable String transport;
 
   @Option(
       names = "--protocol",
-      paramLabel = "NAME",
+      paramLabel = "PROTOCOL",
       completionCandidates = Choices.Protocols.class,
       description = "send, ring or table. Default: what the paired connector speaks.")
   @Nullable String protocol;

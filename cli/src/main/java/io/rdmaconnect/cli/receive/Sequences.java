@@ -20,7 +20,7 @@ final class Sequences {
   /** Counts what this number shows, and returns how many samples are missing before it. */
   long next(long sequence, Tally tally) {
     long ahead = begun ? (sequence - expected) << unusedBits >> unusedBits : 0;
-    boolean startsOver = ahead != 0 && sequence == 0 && ahead != -1;
+    boolean startsOver = sequence == 0 && ahead < -1;
     if (startsOver || (ahead < 0 && mayHaveRestarted)) {
       tally.restarts++;
       ahead = 0;

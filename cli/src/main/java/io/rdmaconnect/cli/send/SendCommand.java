@@ -46,7 +46,7 @@ public final class SendCommand implements Callable<Integer> {
 
   @Option(
       names = "--input-format",
-      paramLabel = "FORMAT",
+      paramLabel = "TYPE",
       completionCandidates = Choices.SampleFormats.class,
       description = "The file's format. Default: by its extension, else jsonl.")
   @Nullable String inputFormat;
