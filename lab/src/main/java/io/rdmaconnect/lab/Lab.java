@@ -81,9 +81,7 @@ public final class Lab implements AutoCloseable {
   /** A worker for this lab's broker, with the plugin's zip unpacked into its plugin path. */
   public WorkerSetup worker(Machine machine) {
     WorkerSetup setup = new WorkerSetup(workspace, machine, broker(), distribution().pluginPath());
-    return machine.isGuest()
-        ? setup.longSessions().jvmOptions(WorkerStartupCache.jvmOptions(this))
-        : setup.jvmOptions(purpose.hostJvmOptions);
+    return machine.isGuest() ? setup.longSessions() : setup.jvmOptions(purpose.hostJvmOptions);
   }
 
   /** {@code rdma-connect SUBCOMMAND ARGUMENTS} from the zip, to start on that machine. */

@@ -26,10 +26,11 @@ public final class Guest implements RdmaMachine {
   /** How a program in the guest reaches the host's loopback. */
   public static final String HOST_ADDRESS = "10.0.2.2";
 
-  /** Under emulation C2 costs more than it gains, and the host's JVMs verify the same bytecode. */
-  public static final List<String> JVM_OPTIONS =
+  // Compiling is dear under emulation, and the host's JVMs verify the same bytecode.
+  private static final List<String> JVM_OPTIONS =
       List.of(
           "-XX:TieredStopAtLevel=1",
+          "-XX:CompileThresholdScaling=20",
           "-XX:+UseSerialGC",
           "-XX:-UsePerfData",
           "-XX:+UnlockDiagnosticVMOptions",
@@ -57,8 +58,7 @@ public final class Guest implements RdmaMachine {
     qemu = new Host(workspace).start(qemu(image, processors));
   }
 
-  /** The directory of the kernel, outside the checkout. */
-  public static Path image() {
+  private static Path image() {
     String image = System.getenv(IMAGE_VARIABLE);
     if (image == null || System.getenv("RDMA_LAB_ISOLATED") == null) {
       throw new IllegalStateException(
