@@ -30,17 +30,10 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <skipIfEmpty>true</skipIfEmpty>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <jvm>${project.basedir}/../lab/bin/java</jvm>
           <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <failIfNoTests>true</failIfNoTests>
           <!-- The tests end, and all that they started, if Maven is killed. -->
           <enableProcessChecker>native</enableProcessChecker>
