@@ -1,0 +1,280 @@
+package io.rdmaconnect.connector.avro;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Date;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+import org.apache.avro.io.BinaryEncoder;
+import org.apache.avro.io.Encoder;
+import org.apache.avro.io.EncoderFactory;
+import org.apache.kafka.connect.data.Decimal;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.errors.DataException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes Connect values under one Avro schema, which need not have been made from theirs. The
+ * schema is walked once, into a tree of steps, and no Avro object is made for a record.
+ */
+final class AvroWriter {
+  interface Step {
+    void write(@Nullable Object value, Encoder out) throws IOException;
+  }
+
+  private static final long MILLIS_PER_DAY = 86_400_000;
+
+  private final byte[] prefix;
+  private final Step root;
+  private @Nullable BinaryEncoder encoder;
+  private int lastSize = 32;
+
+  AvroWriter(SchemaId.Serial id, Schema schema) {
+    prefix = id.toBytes();
+    // Confluent's serializers write top-level bytes with no length before them.
+    root =
+        schema.getType() == Schema.Type.BYTES
+            ? (value, out) -> out.writeFixed(bytes(schema, value))
+            : step(schema);
+  }
+
+  byte[] write(Object value) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream(lastSize + 16);
+    BinaryEncoder out = EncoderFactory.get().binaryEncoder(bytes, encoder);
+    // One that a fault left half full must not be used again.
+    encoder = null;
+    try {
+      out.writeFixed(prefix);
+      root.write(value, out);
+      out.flush();
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
+    encoder = out;
+    lastSize = Math.min(bytes.size(), 1 << 16);
+    return bytes.toByteArray();
+  }
+
+  static Step step(Schema type) {
+    return switch (type.getType()) {
+      case NULL -> (value, out) -> require(value == null, type, value);
+      case BOOLEAN -> (value, out) -> out.writeBoolean(as(Boolean.class, type, value));
+      case INT, LONG -> (value, out) -> out.writeLong(whole(type, value));
+      case FLOAT -> (value, out) -> out.writeFloat((float) real(type, value));
+      case DOUBLE -> (value, out) -> out.writeDouble(real(type, value));
+      case STRING -> (value, out) -> out.writeString(as(String.class, type, value));
+      case BYTES -> (value, out) -> out.writeBytes(bytes(type, value));
+      case FIXED -> (value, out) -> out.writeFixed(fixed(type, value));
+      case ENUM -> (value, out) -> out.writeEnum(symbol(type, value));
+      case ARRAY -> Marks.isEntryArray(type) ? entries(type) : array(type);
+      case MAP -> map(type, step(Schema.create(Schema.Type.STRING)), step(type.getValueType()));
+      case RECORD -> new RecordStep(type);
+      case UNION -> union(type);
+    };
+  }
+
+  private static Step array(Schema type) {
+    Step item = step(type.getElementType());
+    return (value, out) -> {
+      List<?> list = as(List.class, type, value);
+      out.setItemCount(list.size());
+      for (Object each : list) {
+        item.write(each, out);
+      }
+      out.writeArrayEnd();
+    };
+  }
+
+  // An array of key and value records has the same bytes as a map.
+  private static Step entries(Schema type) {
+    List<Schema.Field> fields = type.getElementType().getFields();
+    return map(type, step(fields.get(0).schema()), step(fields.get(1).schema()));
+  }
+
+  private static Step map(Schema type, Step key, Step item) {
+    return (value, out) -> {
+      Map<?, ?> map = as(Map.class, type, value);
+      out.setItemCount(map.size());
+      for (Map.Entry<?, ?> entry : map.entrySet()) {
+        key.write(entry.getKey(), out);
+        item.write(entry.getValue(), out);
+      }
+      out.writeMapEnd();
+    };
+  }
+
+  private static Step union(Schema union) {
+    List<Schema> types = union.getTypes();
+    Step[] branches = types.stream().map(AvroWriter::step).toArray(Step[]::new);
+    int none = Objects.requireNonNullElse(union.getIndexNamed("null"), -1);
+    if (none >= 0 && types.size() == 2) {
+      return (value, out) -> {
+        int branch = value == null ? none : 1 - none;
+        out.writeIndex(branch);
+        branches[branch].write(value, out);
+      };
+    }
+    return (given, out) -> {
+      Object value = unwrap(given);
+      int branch = branchFor(union, branches, value);
+      out.writeIndex(branch);
+      branches[branch].write(value, out);
+    };
+  }
+
+  private static @Nullable Object unwrap(@Nullable Object value) {
+    if (value instanceof Struct struct && Marks.UNION.equals(struct.schema().name())) {
+      return struct.schema().fields().stream()
+          .map(struct::get)
+          .filter(Objects::nonNull)
+          .findFirst()
+          .orElse(null);
+    }
+    return value;
+  }
+
+  /** The branch that has the value's own type, or else the first that holds it. */
+  private static int branchFor(Schema union, Step[] branches, @Nullable Object value)
+      throws IOException {
+    Integer own =
+        union.getIndexNamed(
+            switch (value) {
+              case Struct struct -> String.valueOf(struct.schema().name());
+              case Double _ -> "double";
+              case Long _ -> "long";
+              case Integer _ -> "int";
+              case null, default -> "";
+            });
+    if (own != null) {
+      return own;
+    }
+    Encoder nowhere =
+        EncoderFactory.get().directBinaryEncoder(OutputStream.nullOutputStream(), null);
+    List<String> refusals = new ArrayList<>();
+    for (int i = 0; i < branches.length; i++) {
+      try {
+        branches[i].write(value, nowhere);
+        return i;
+      } catch (DataException refusal) {
+        refusals.add(refusal.getMessage());
+      }
+    }
+    throw new DataException("No branch of the union holds it. " + String.join(" ", refusals));
+  }
+
+  private static long whole(Schema type, @Nullable Object value) {
+    long whole =
+        switch (value) {
+          case Long _, Integer _, Short _, Byte _ -> as(Number.class, type, value).longValue();
+          case Date date -> sinceEpoch(type, date.toInstant().toEpochMilli());
+          case null, default -> throw mismatch(type, value);
+        };
+    require(type.getType() == Schema.Type.LONG || whole == (int) whole, type, value);
+    return whole;
+  }
+
+  private static long sinceEpoch(Schema type, long millis) {
+    return switch (type.getLogicalType()) {
+      case LogicalTypes.Date _ when millis % MILLIS_PER_DAY == 0 -> millis / MILLIS_PER_DAY;
+      case LogicalTypes.TimeMillis _, LogicalTypes.TimestampMillis _ -> millis;
+      case LogicalTypes.TimeMicros _, LogicalTypes.TimestampMicros _ ->
+          Math.multiplyExact(millis, 1000);
+      case null, default -> throw mismatch(type, "a date");
+    };
+  }
+
+  private static double real(Schema type, @Nullable Object value) {
+    double real =
+        switch (value) {
+          case Double _, Float _, Integer _, Short _, Byte _ ->
+              as(Number.class, type, value).doubleValue();
+          case Long whole when Math.absExact(Math.max(whole, -Long.MAX_VALUE)) <= 1L << 53 ->
+              whole.doubleValue();
+          case null, default -> throw mismatch(type, value);
+        };
+    require(
+        type.getType() == Schema.Type.DOUBLE || (double) (float) real == real || Double.isNaN(real),
+        type,
+        value);
+    return real;
+  }
+
+  private static byte[] bytes(Schema type, @Nullable Object value) {
+    return switch (value) {
+      case byte[] bytes -> bytes;
+      case ByteBuffer buffer -> bytesOf(buffer);
+      case BigDecimal decimal -> unscaled(type, decimal).toByteArray();
+      case null, default -> throw mismatch(type, value);
+    };
+  }
+
+  static byte[] bytesOf(ByteBuffer buffer) {
+    byte[] bytes = new byte[buffer.remaining()];
+    buffer.duplicate().get(bytes);
+    return bytes;
+  }
+
+  private static BigInteger unscaled(Schema type, BigDecimal decimal) {
+    int scale;
+    if (type.getLogicalType() instanceof LogicalTypes.Decimal logical) {
+      scale = logical.getScale();
+    } else if (type.getObjectProp(Marks.PARAMETERS) instanceof Map<?, ?> parameters
+        && parameters.get(Decimal.SCALE_FIELD) instanceof String text) {
+      scale = Integer.parseInt(text);
+    } else {
+      throw mismatch(type, decimal);
+    }
+    require(decimal.signum() == 0 || decimal.stripTrailingZeros().scale() <= scale, type, decimal);
+    return decimal.setScale(scale, RoundingMode.UNNECESSARY).unscaledValue();
+  }
+
+  private static byte[] fixed(Schema type, @Nullable Object value) {
+    byte[] bytes = bytes(type, value);
+    int spare = type.getFixedSize() - bytes.length;
+    require(spare == 0 || (spare > 0 && value instanceof BigDecimal), type, value);
+    byte[] widened = new byte[type.getFixedSize()];
+    Arrays.fill(widened, 0, spare, (byte) (spare > 0 && bytes[0] < 0 ? -1 : 0));
+    System.arraycopy(bytes, 0, widened, spare, bytes.length);
+    return widened;
+  }
+
+  private static int symbol(Schema type, @Nullable Object value) {
+    String symbol = as(String.class, type, value);
+    require(type.hasEnumSymbol(symbol), type, value);
+    return type.getEnumOrdinal(symbol);
+  }
+
+  private static <T> T as(Class<T> wanted, Schema type, @Nullable Object value) {
+    if (value == null || !wanted.isInstance(value)) {
+      throw mismatch(type, value);
+    }
+    return wanted.cast(value);
+  }
+
+  private static void require(boolean fits, Schema type, @Nullable Object value) {
+    if (!fits) {
+      throw mismatch(type, value);
+    }
+  }
+
+  static DataException mismatch(Schema type, @Nullable Object value) {
+    String found = value == null ? "null" : "this " + value.getClass().getSimpleName();
+    return new DataException(
+        "Avro's "
+            + type.getName()
+            + " cannot hold "
+            + found
+            + " unchanged. Make the two types match.");
+  }
+}

@@ -1,0 +1,171 @@
+package io.rdmaconnect.connector.avro;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rdmaconnect.formats.registry.RegisteredSchema;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.avro.Schema.Parser;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.connect.data.ConnectSchema;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.errors.DataException;
+import org.jspecify.annotations.Nullable;
+
+/** Finds each record's schema in the registry. Public only so that the converter can load it. */
+public final class RegistryConversion implements AvroConversion {
+  private static final int MAX_CACHED = 1000;
+
+  private record Shape(String topic, @Nullable Schema schema) {}
+
+  private record Output(Shape shape, String subject, AvroWriter writer, long madeNanos) {}
+
+  private final Map<Shape, Output> outputs = new HashMap<>();
+  private final Map<SchemaId, AvroReader> readers = new HashMap<>();
+  private @Nullable Output last;
+  private @Nullable AvroConfig config;
+  private @Nullable PatientRegistry registry;
+  private boolean isKey;
+
+  @Override
+  public ConfigDef config() {
+    return AvroConfig.definition();
+  }
+
+  @Override
+  public void configure(Map<String, ?> values, boolean isKey) {
+    this.isKey = isKey;
+    config = AvroConfig.parse(values, isKey);
+    registry = new PatientRegistry(config.registry());
+  }
+
+  @Override
+  public byte[] write(String topic, @Nullable Schema schema, Object value) {
+    Output output = output(new Shape(topic, schema == null ? plainSchemaOf(value) : schema));
+    try {
+      return output.writer().write(value);
+    } catch (DataException fault) {
+      throw new DataException(
+          "The record does not fit the schema of subject '"
+              + output.subject()
+              + "': "
+              + fault.getMessage());
+    }
+  }
+
+  private static @Nullable Schema plainSchemaOf(Object value) {
+    Schema.Type type = ConnectSchema.schemaType(value.getClass());
+    return type != null && type.isPrimitive() ? new ConnectSchema(type) : null;
+  }
+
+  private Output output(Shape shape) {
+    // A Connect schema's hash walks all its fields, but equality starts with identity.
+    Output output = last != null && last.shape().equals(shape) ? last : outputs.get(shape);
+    if (output == null || isStale(output)) {
+      output = resolve(shape, requireNonNull(config));
+      remember(outputs, shape, output);
+    }
+    last = output;
+    return output;
+  }
+
+  private boolean isStale(Output output) {
+    AvroConfig settings = requireNonNull(config);
+    return settings.useLatest()
+        && System.nanoTime() - output.madeNanos() > settings.registry().latestLifetime().toNanos();
+  }
+
+  private Output resolve(Shape shape, AvroConfig settings) {
+    String subject = settings.strategy().subject(shape.topic(), isKey, () -> derive(shape));
+    AvroWriter writer;
+    if (!settings.autoRegister() && (settings.fixedSchemaId() >= 0 || settings.useLatest())) {
+      RegisteredSchema given =
+          ask(
+              client ->
+                  settings.fixedSchemaId() >= 0
+                      ? client.byId(settings.fixedSchemaId())
+                      : client.latest(subject));
+      writer = new AvroWriter(new SchemaId.Serial(given.id()), parse(given));
+    } else {
+      org.apache.avro.Schema avro = derive(shape);
+      String text = avro.toString();
+      int id =
+          ask(
+              client ->
+                  settings.autoRegister()
+                      ? client.register(subject, text)
+                      : client.lookUp(subject, text));
+      writer = new AvroWriter(new SchemaId.Serial(id), avro);
+    }
+    return new Output(shape, subject, writer, System.nanoTime());
+  }
+
+  private static org.apache.avro.Schema derive(Shape shape) {
+    if (shape.schema() == null) {
+      throw new DataException(
+          "A map or list with no schema has no Avro type. Give the record a schema, or register one and set auto.register.schemas=false and use.latest.version=true.");
+    }
+    return AvroSchemas.of(shape.schema());
+  }
+
+  @Override
+  public SchemaAndValue read(String topic, @Nullable Headers headers, byte[] bytes) {
+    Header header =
+        headers == null
+            ? null
+            : headers.lastHeader(isKey ? "__key_schema_id" : "__value_schema_id");
+    ByteBuffer payload = ByteBuffer.wrap(bytes);
+    SchemaId id =
+        SchemaId.read(
+            header == null || header.value() == null ? payload : ByteBuffer.wrap(header.value()));
+    AvroReader reader = readers.get(id);
+    if (reader == null) {
+      reader = new AvroReader(parse(fetch(id)));
+      remember(readers, id, reader);
+    }
+    return reader.read(bytes, payload.position());
+  }
+
+  private RegisteredSchema fetch(SchemaId id) {
+    return switch (id) {
+      case SchemaId.Serial(int serial) -> ask(client -> client.byId(serial));
+      case SchemaId.Guid(UUID guid) -> ask(client -> client.byGuid(guid));
+    };
+  }
+
+  private static org.apache.avro.Schema parse(RegisteredSchema registered) {
+    try {
+      Parser parser = new Parser().setValidateDefaults(false);
+      registered.references().forEach(parser::parse);
+      org.apache.avro.Schema schema = parser.parse(registered.text());
+      AvroSchemas.checkFinite(schema);
+      return schema;
+    } catch (RuntimeException fault) {
+      throw new DataException(
+          "Cannot use the registry's schema " + registered.id() + ": " + fault.getMessage());
+    }
+  }
+
+  private <T> T ask(PatientRegistry.Call<T> call) {
+    return requireNonNull(registry).ask(call);
+  }
+
+  private static <K, V> void remember(Map<K, V> cache, K key, V value) {
+    if (cache.size() >= MAX_CACHED) {
+      cache.clear();
+    }
+    cache.put(key, value);
+  }
+
+  @Override
+  public void close() {
+    if (registry != null) {
+      registry.close();
+    }
+  }
+}

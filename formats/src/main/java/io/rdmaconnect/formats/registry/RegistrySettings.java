@@ -1,0 +1,34 @@
+package io.rdmaconnect.formats.registry;
+
+import java.time.Duration;
+import java.util.List;
+import javax.net.ssl.SSLContext;
+
+/**
+ * How to reach a registry.
+ *
+ * @param urls servers of one registry, tried in turn
+ * @param requestTimeout for one request, to the end of its answer
+ * @param retries how many more rounds of the URLs a call makes while none is available
+ * @param retryWait the first wait between rounds, which doubles up to {@code maxRetryWait}
+ * @param latestLifetime how long a subject's latest version is kept
+ * @param normalize whether the registry normalizes a schema before it compares
+ */
+public record RegistrySettings(
+    List<RegistryUrl> urls,
+    Credentials credentials,
+    SSLContext tls,
+    Duration connectTimeout,
+    Duration requestTimeout,
+    int retries,
+    Duration retryWait,
+    Duration maxRetryWait,
+    Duration latestLifetime,
+    boolean normalize) {
+  public RegistrySettings {
+    urls = List.copyOf(urls);
+    if (urls.isEmpty()) {
+      throw new IllegalArgumentException("Give at least one URL.");
+    }
+  }
+}
