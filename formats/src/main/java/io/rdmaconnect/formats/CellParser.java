@@ -120,7 +120,12 @@ final class CellParser {
         comma && !sawComma && separator != ';' && MAYBE_GROUPED.matcher(text).matches();
     sawComma |= comma;
     sawPoint |= text.indexOf('.') >= 0;
-    if (doubtful || (sawComma && sawPoint)) {
+    if (sawComma && sawPoint) {
+      throw new FormatException(
+          "With %s the table has both points and commas in its numbers. Save it with one decimal mark and no grouping."
+              .formatted(FormatException.quote(text)));
+    }
+    if (doubtful) {
       throw new FormatException(
           "In %s the mark may be decimal or may group thousands. Save the file with decimal points and no grouping."
               .formatted(FormatException.quote(text)));

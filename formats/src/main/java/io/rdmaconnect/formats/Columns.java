@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Which cell of a row holds what: a header's word, or a format's usual order. */
 record Columns(List<Role> roles, List<String> valueNames) {
@@ -19,7 +20,9 @@ record Columns(List<Role> roles, List<String> valueNames) {
     RECEIVED,
     /** The time and sequence of {@code villas.human}, in one cell. */
     STAMP,
-    /** A nameless column before the table, such as a data frame's index. */
+    /**
+     * A nameless column before the table, such as a data frame's index, or one beside the signals.
+     */
     MARGIN,
     VALUE
   }
@@ -68,7 +71,7 @@ record Columns(List<Role> roles, List<String> valueNames) {
   }
 
   private static Role roleOf(String name) {
-    String word = name.toLowerCase(Locale.ROOT).replace(' ', '_');
+    String word = lower(name).replace(' ', '_');
     return switch (word) {
       case "secs", "sec", "seconds" -> Role.SECONDS;
       case "nsecs", "nsec", "nanoseconds" -> Role.NANOSECONDS;
@@ -78,6 +81,38 @@ record Columns(List<Role> roles, List<String> valueNames) {
       case "received_ns" -> Role.RECEIVED;
       default -> word.startsWith("seconds.nanoseconds") ? Role.STAMP : Role.VALUE;
     };
+  }
+
+  /** If every signal has a column, the same with the others passed over: notes, for example. */
+  Columns keepOnly(Signals signals) {
+    Set<String> wanted =
+        signals.list().stream().map(signal -> lower(signal.name())).collect(Collectors.toSet());
+    if (wanted.isEmpty()
+        || !valueNames.stream()
+            .map(Columns::lower)
+            .collect(Collectors.toSet())
+            .containsAll(wanted)) {
+      return this;
+    }
+    List<Role> kept = new ArrayList<>(roles);
+    List<String> names = new ArrayList<>();
+    for (int cell = 0, value = 0; cell < kept.size(); cell++) {
+      if (kept.get(cell) == Role.VALUE) {
+        String name = valueNames.get(value++);
+        // A list such as 3f that is too short is a mistake, and no choice of columns.
+        if (wanted.contains(lower(name))
+            || (!signals.isNamed() && lower(name).matches("signal\\d+"))) {
+          names.add(name);
+        } else {
+          kept.set(cell, Role.MARGIN);
+        }
+      }
+    }
+    return new Columns(kept, names);
+  }
+
+  private static String lower(String name) {
+    return name.toLowerCase(Locale.ROOT);
   }
 
   Role role(int cell) {
@@ -90,10 +125,11 @@ record Columns(List<Role> roles, List<String> valueNames) {
         + (roles.contains(Role.STAMP) ? 1 : 0);
   }
 
-  /** How many cells a row needs to reach its last column that is not a value. */
+  /** How many cells a row needs to reach its last column of time or sequence. */
   int required() {
     int count = roles.size();
-    while (count > 0 && roles.get(count - 1) == Role.VALUE) {
+    while (count > 0
+        && (roles.get(count - 1) == Role.VALUE || roles.get(count - 1) == Role.MARGIN)) {
       count--;
     }
     return count;

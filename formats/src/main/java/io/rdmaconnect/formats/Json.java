@@ -12,6 +12,7 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.math.BigInteger;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Values in JSON, as all the JSON formats spell them. */
@@ -31,6 +32,9 @@ final class Json {
                   .maxStringLength(4 << 20)
                   .build())
           .build();
+
+  /** As JavaScript writes 64-bit integers. */
+  private static final Pattern QUOTED_INTEGER = Pattern.compile("0|-?[1-9]\\d{0,18}");
 
   private Json() {}
 
@@ -123,6 +127,7 @@ final class Json {
         into.addInteger(whole);
       }
     } else if (signals.type(index) == SignalType.INTEGER
+        || (token == JsonToken.VALUE_STRING && QUOTED_INTEGER.matcher(json.getText()).matches())
         || (token == JsonToken.VALUE_NUMBER_INT && !signals.isDeclared())) {
       // Not through a double, which would round it.
       into.addInteger(readWhole(json, "Value " + index, false));

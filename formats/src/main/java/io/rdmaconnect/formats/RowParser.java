@@ -12,6 +12,8 @@ final class RowParser {
       Pattern.compile(
           "(\\d{1,18})(?:[.,](\\d{1,9}))?(?:[-+][\\d.,]++(?:[eE][-+]?\\d++)?)?(?:\\((\\d++)\\))?[Ff]?");
 
+  private static final char TYPESET_MINUS = '\u2212';
+
   private final Columns columns;
   private final CellParser numbers;
   private final ValueOrder order;
@@ -41,7 +43,7 @@ final class RowParser {
     long nanos = 0;
     boolean timed = false;
     for (int i = 0; i < count; i++) {
-      String cell = cells.get(i);
+      String cell = cells.get(i).replace(TYPESET_MINUS, '-');
       switch (columns.role(i)) {
         case VALUE -> numbers.addValue(cell, order.signalAt(into.size()), into);
         case SECONDS -> {

@@ -139,7 +139,7 @@ final class TableReader implements SampleReader {
         || (columns.known() < 2 && cells.stream().anyMatch(CellParser::looksNumeric))) {
       return false;
     }
-    rows = new RowParser(columns, layout.signals());
+    rows = new RowParser(columns.keepOnly(layout.signals()), layout.signals());
     separator = used;
     hasHeader = true;
     valuesPerRow = -1;

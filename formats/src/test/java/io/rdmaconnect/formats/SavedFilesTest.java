@@ -45,6 +45,7 @@ class SavedFilesTest {
         CSV.replaceAll("[^,\n]+", "\"$0\""),
         CSV.toUpperCase(Locale.ROOT),
         CSV.replace(",1\n", ",TRUE\n").replace(",-7,", ",-7.0,").replace("nan", ""),
+        CSV.replace("\n", ",note\n").replace('-', '\u2212'),
         "sep=;\n" + CSV.replace(',', ';'),
         "2026 bay 4, test sequence 2\nRate,1000\n\n" + CSV.substring(2),
         "# The sequence and the offset are the rig's\n" + ROWS,
@@ -86,7 +87,7 @@ class SavedFilesTest {
       csv   | secs,nsecs,a,b/1,0,2.5,            | Line 2: Value 1 is empty
       csv   | secs,nsecs,a/1,0,2,5               | Line 2: It has 4 cells, and the header has 3
       csv   | 1,0,nan,1,"1,234"                  | Line 1: In '1,234' the mark may be decimal
-      csv   | 1;0;nan;1;2,5;1.234                | Line 1: In '1.234' the mark may be decimal
+      csv   | 1;0;nan;1;2,5;1.234                | Line 1: With '1.234' the table has both
       csv   | 1.77E+09,0,nan,1,2                 | Line 1: The column secs is '1.77E+09', which may have been
       csv   | 1,0,nan,1,1e999                    | Line 1: Value 0 is '1e999'
       csv   | 1,0,nan,1,2/Total                  | Line 2: It has 1 cells
@@ -110,6 +111,18 @@ class SavedFilesTest {
     assertThatThrownBy(
             () -> Codecs.read(Codecs.codec("csv", SIGNALS), "sequence,tap,volts,closed\n1,2,3,1"))
         .hasMessageStartingWith("Line 1: 'tap' is value 0 here and value 1 in signals");
+  }
+
+  @Test
+  void tooFewUnnamedSignalsDropNoColumn() {
+    assertThatThrownBy(() -> Codecs.read(Codecs.codec("csv", "f"), "seq,signal0,signal1\n1,2,3"))
+        .hasMessageContaining("has 2 values, but signals lists 1");
+  }
+
+  @Test
+  void aQuotedIntegerKeepsAllItsDigits() throws IOException {
+    assertThat(Codecs.read(Codecs.codec("jsonl", ""), "{\"values\":[\"9007199254740993\",\"-0\"]}"))
+        .containsExactly(Codecs.sample(0, 0).addInteger(9007199254740993L).addFloat(-0.0));
   }
 
   @Test
