@@ -1,11 +1,13 @@
 package io.rdmaconnect.transport;
 
+import io.rdmaconnect.transport.linux.Memlock;
+import io.rdmaconnect.transport.verbs.Devices;
+import io.rdmaconnect.transport.verbs.QueuePlan;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.OptionalLong;
 
 /** What this host offers for RDMA. */
-@SuppressWarnings("DoNotCallSuggester")
 public final class Host {
   private Host() {}
 
@@ -36,16 +38,18 @@ public final class Host {
    * @throws LinkException if libibverbs or librdmacm is missing
    */
   public static List<Port> ports() {
-    throw LinkException.permanent("This build has no links.");
+    return Devices.ports();
   }
 
   /** The bytes that this process may lock, or empty if it has no limit. */
   public static OptionalLong memlockLimitBytes() {
-    throw LinkException.permanent("This build has no links.");
+    return Memlock.limitBytes();
   }
 
   /** About how many bytes a link locks with this many peers. */
   public static long lockedBytes(LinkSettings settings, Direction direction, int peers) {
-    throw LinkException.permanent("This build has no links.");
+    return settings.transport() == Transport.SHM
+        ? 0
+        : QueuePlan.of(settings, direction).lockedBytes(peers);
   }
 }

@@ -1,10 +1,10 @@
 package io.rdmaconnect.transport;
 
+import io.rdmaconnect.transport.link.InboundLink;
 import java.time.Duration;
 import java.util.List;
 
 /** The receiving end of a link, for any number of peers. It reconnects by itself. */
-@SuppressWarnings("DoNotCallSuggester")
 public interface Inbound extends AutoCloseable {
   /**
    * Starts the link's thread, which listens or dials. Faults show in {@link #status}.
@@ -12,7 +12,15 @@ public interface Inbound extends AutoCloseable {
    * @param name names the thread and the link's log lines
    */
   static Inbound open(String name, LinkSettings settings) {
-    throw LinkException.permanent("This build has no links.");
+    return new InboundLink(name, settings, true);
+  }
+
+  /**
+   * Opens a link with no thread, for the lowest latency: {@link #poll} does its work. The caller
+   * must poll well within {@code rdma.peer.timeout.ms}, and close the link from the same thread.
+   */
+  static Inbound openWithoutThread(String name, LinkSettings settings) {
+    return new InboundLink(name, settings, false);
   }
 
   /**

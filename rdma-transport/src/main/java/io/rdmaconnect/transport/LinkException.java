@@ -6,30 +6,45 @@ import org.jspecify.annotations.Nullable;
 public final class LinkException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  private final boolean permanent;
+  private enum Kind {
+    ORDERLY,
+    PASSING,
+    PERMANENT
+  }
 
-  private LinkException(String message, boolean permanent, @Nullable Throwable cause) {
+  private final Kind kind;
+
+  private LinkException(String message, Kind kind, @Nullable Throwable cause) {
     super(message, cause);
-    this.permanent = permanent;
+    this.kind = kind;
+  }
+
+  /** No fault: the peer has left as it should. */
+  public static LinkException orderly(String message) {
+    return new LinkException(message, Kind.ORDERLY, null);
   }
 
   /** A fault that waiting may mend, such as a peer that is not up yet. */
   public static LinkException passing(String message) {
-    return new LinkException(message, false, null);
+    return new LinkException(message, Kind.PASSING, null);
   }
 
   /** A fault that waiting cannot mend, such as a missing library. */
   public static LinkException permanent(String message) {
-    return new LinkException(message, true, null);
+    return new LinkException(message, Kind.PERMANENT, null);
   }
 
   /** The same, with the exception that showed it. */
   public static LinkException permanent(String message, Throwable cause) {
-    return new LinkException(message, true, cause);
+    return new LinkException(message, Kind.PERMANENT, cause);
   }
 
   public boolean isPermanent() {
-    return permanent;
+    return kind == Kind.PERMANENT;
+  }
+
+  public boolean isOrderly() {
+    return kind == Kind.ORDERLY;
   }
 
   @Override

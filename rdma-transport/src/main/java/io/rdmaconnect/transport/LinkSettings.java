@@ -34,6 +34,15 @@ public record LinkSettings(
     return new SettingsParser(config, direction).parse(usualProtocol);
   }
 
+  /** The size of a receiver's ring, or of its table, in which each slot holds two copies. */
+  public int windowBytes() {
+    return switch (protocol) {
+      case RING -> flow.ringBytes();
+      case TABLE -> 2 * flow.tableSlots() * flow.tableSlotBytes();
+      case SEND -> 0;
+    };
+  }
+
   /** Where the link listens and dials. */
   public record Addresses(
       List<Address> listen, List<Address> connect, Address.@Nullable Network multicastGroup) {}

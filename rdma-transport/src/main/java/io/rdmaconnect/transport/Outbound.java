@@ -1,5 +1,6 @@
 package io.rdmaconnect.transport;
 
+import io.rdmaconnect.transport.link.OutboundLink;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * <p>One thread at a time may use it, but any may read its counts and status. Every method that
  * waits throws {@link LinkException} once the link has failed for good.
  */
-@SuppressWarnings("DoNotCallSuggester")
 public interface Outbound extends AutoCloseable {
   /** What the link does when a peer connects. */
   enum Reconnect {
@@ -28,8 +28,20 @@ public interface Outbound extends AutoCloseable {
    * @param name names the thread and the link's log lines
    */
   static Outbound open(String name, LinkSettings settings, Reconnect reconnect) {
-    throw LinkException.permanent("This build has no links.");
+    return new OutboundLink(name, settings, reconnect, true);
   }
+
+  /**
+   * Opens a link with no thread, for the lowest latency: {@link #flush} and the calls that wait do
+   * its work. The caller must make one well within {@code rdma.peer.timeout.ms}, and close the link
+   * from the same thread.
+   */
+  static Outbound openWithoutThread(String name, LinkSettings settings, Reconnect reconnect) {
+    return new OutboundLink(name, settings, reconnect, false);
+  }
+
+  /** Does one round of work, on a link with no thread. Any other link needs no flush. */
+  default void flush() {}
 
   /**
    * Copies the record into the link's buffer. It leaves as soon as the peer has room.

@@ -1,6 +1,7 @@
 package io.rdmaconnect.transport;
 
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A record to send. {@link Outbound#offer} copies it, so one object can serve every record. */
@@ -35,7 +36,7 @@ public final class OutboundRecord {
   }
 
   public OutboundRecord value(byte[] array, int from, int length) {
-    java.util.Objects.checkFromIndexSize(from, length, array.length);
+    Objects.checkFromIndexSize(from, length, array.length);
     valueArray = array;
     valueOffset = from;
     valueLength = length;

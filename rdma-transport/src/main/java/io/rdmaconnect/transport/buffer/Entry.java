@@ -1,0 +1,29 @@
+package io.rdmaconnect.transport.buffer;
+
+/** The layout of an entry in a {@link ReceiveBuffer}. A run of records follows the header. */
+final class Entry {
+  static final int LENGTH = 0;
+  static final int TYPE = 4;
+  static final int STREAM = 6;
+
+  /** The time of arrival, or for {@link #DROPPED} the count. */
+  static final int NUMBER = 8;
+
+  static final int HEADER_BYTES = 16;
+
+  /** For {@link #DROPPED}, the position after the last record dropped. */
+  static final int SECOND_NUMBER = 16;
+
+  static final int EVENT_BYTES = 24;
+
+  static final int RECORDS = 0;
+  static final int DROPPED = 1;
+
+  // Each of these has an object in the queue of attachments.
+  static final int LARGE_RECORD = 2;
+  static final int CONNECTED = 3;
+  static final int REJECTED = 4;
+  static final int DISCONNECTED = 5;
+
+  private Entry() {}
+}

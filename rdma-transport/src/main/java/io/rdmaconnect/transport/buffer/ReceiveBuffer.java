@@ -1,0 +1,277 @@
+package io.rdmaconnect.transport.buffer;
+
+import io.rdmaconnect.transport.OutboundRecord;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds what a link has received until its user takes it. This class is the link thread's side, and
+ * {@link ReceiveCursor} is the user's. Records never take the room that is kept for telling the
+ * user of drops and of a stream's end.
+ */
+public final class ReceiveBuffer {
+  public static final int FULL = ByteQueue.FULL;
+
+  /** A stream's last drops, its end, and what either may skip at the end of the array. */
+  private static final int KEPT_PER_STREAM = 3 * Entry.EVENT_BYTES;
+
+  /** Lets peers connect, and so be counted, while the buffer is full of records. */
+  private static final int KEPT_FOR_NEW_STREAMS = 16 << 10;
+
+  final ByteQueue queue;
+  final Queue<Object> attachments = new ConcurrentLinkedQueue<>();
+  private final Wakers wakers;
+  private final boolean dropsWhenFull;
+  private final Streams streams = new Streams();
+  private final WallClock clock = new WallClock();
+  private final AtomicLong largeBytes = new AtomicLong();
+  private long assemblingBytes;
+  private int streamsWithDrops;
+  private int claimed;
+  private byte[] scratch = new byte[0];
+  private volatile boolean stalled;
+  private volatile long stalls;
+
+  public ReceiveBuffer(int capacity, boolean dropsWhenFull, Wakers wakers) {
+    this.queue = new ByteQueue(capacity);
+    this.dropsWhenFull = dropsWhenFull;
+    this.wakers = wakers;
+  }
+
+  public Streams streams() {
+    return streams;
+  }
+
+  public boolean dropsWhenFull() {
+    return dropsWhenFull;
+  }
+
+  /** Opens a stream, or returns null while there is no room to tell the user of it. */
+  public @Nullable Stream open(Stream.Sender sender) {
+    int kept = (streams.open().size() + 1) * KEPT_PER_STREAM;
+    if (!hasRoom(Entry.EVENT_BYTES, kept)) {
+      return null;
+    }
+    Stream stream = streams.add(sender, wakers.link());
+    event(Entry.CONNECTED, stream, stream);
+    return stream;
+  }
+
+  public void close(Stream stream, String reason) {
+    reportDrops(stream);
+    event(Entry.DISCONNECTED, stream, reason);
+    streams.remove(stream);
+  }
+
+  /** The array that {@link #claimRecords} gives places in. */
+  public byte[] array() {
+    return queue.array();
+  }
+
+  /** An array for records that are checked only to be dropped. */
+  public byte[] scratch(int bytes) {
+    if (scratch.length < bytes) {
+      scratch = new byte[bytes];
+    }
+    return scratch;
+  }
+
+  /** Finds room for a run of records of up to this aligned length, or returns {@link #FULL}. */
+  public int claimRecords(Stream stream, int bytes) {
+    int length = Entry.HEADER_BYTES + bytes;
+    if (stream.unreportedDrops > 0) {
+      if (!hasRoom(Entry.EVENT_BYTES + length, keptBytes())) {
+        return FULL;
+      }
+      reportDrops(stream);
+    }
+    if (!hasRoom(length, keptBytes())) {
+      return FULL;
+    }
+    claimed = queue.claim(length, 0);
+    return claimed + Entry.HEADER_BYTES;
+  }
+
+  /** Publishes the first {@code bytes} of the claim, which hold valid records. */
+  public void commitRecords(Stream stream, int bytes, int records, long valueBytes) {
+    stream.counts.addQueued(records, valueBytes);
+    commit(claimed, Entry.RECORDS, stream, Entry.HEADER_BYTES + bytes, clock.epochNanos());
+  }
+
+  /** How many frames of this size are sure to fit, up to {@code wanted}. */
+  public int frameRoom(int wanted, int frameBytes) {
+    int each = Entry.HEADER_BYTES + RecordLayout.HEADER_BYTES + Bytes.align(frameBytes);
+    int frames = Math.min(wanted, Math.max(1, queue.capacity() / 4 / each));
+    return hasRoom(each, frames * each + keptBytes()) ? frames : 0;
+  }
+
+  /** Takes a frame of the {@code send} protocol, or drops and counts it. */
+  public void addFrame(Stream stream, MemorySegment source, long offset, int length) {
+    long position = stream.nextFramePosition++;
+    int bytes = RecordLayout.HEADER_BYTES + Bytes.align(length);
+    int at = claimRecords(stream, bytes);
+    if (at == FULL) {
+      drop(stream, 1, length, position + 1);
+      return;
+    }
+    byte[] array = queue.array();
+    RecordLayout.putHeader(array, at, position, OutboundRecord.NO_TIMESTAMP, -1, length);
+    MemorySegment.copy(
+        source, ValueLayout.JAVA_BYTE, offset, array, at + RecordLayout.HEADER_BYTES, length);
+    commitRecords(stream, bytes, 1, length);
+  }
+
+  public void drop(Stream stream, int records, long valueBytes, long nextPosition) {
+    if (stream.unreportedDrops == 0) {
+      streamsWithDrops++;
+    }
+    stream.unreportedDrops += records;
+    stream.positionAfterDrops = nextPosition;
+    stream.counts.addDropped(records, valueBytes);
+  }
+
+  /** Counts a frame that the link could not take, and tells the user if there is room. */
+  public void reject(Stream stream, String reason) {
+    stream.counts.addRejected();
+    if (hasRoom(2 * Entry.EVENT_BYTES, keptBytes())) {
+      reportDrops(stream);
+      event(Entry.REJECTED, stream, reason);
+    }
+  }
+
+  /** Reserves heap for a record that comes in pieces. One record always fits an empty buffer. */
+  public boolean reserveLarge(int bytes) {
+    long limit = Math.max(0, queue.capacity() - bytes);
+    if (largeBytes.get() > limit) {
+      stall();
+      if (largeBytes.get() > limit) {
+        return false;
+      }
+    }
+    largeBytes.addAndGet(bytes);
+    assemblingBytes += bytes;
+    return true;
+  }
+
+  /** Whether a reservation is held by a record that is still coming, and not by a slow user. */
+  public boolean isAssembling() {
+    return assemblingBytes > 0;
+  }
+
+  public void cancelLarge(int bytes) {
+    assemblingBytes -= bytes;
+    largeBytes.addAndGet(-bytes);
+  }
+
+  /** Publishes a valid record for which {@link #reserveLarge} was called, if there is room. */
+  public boolean addLarge(Stream stream, byte[] record) {
+    if (claimRecords(stream, 0) == FULL) {
+      return false;
+    }
+    assemblingBytes -= record.length;
+    stream.counts.addQueued(1, Math.max(RecordLayout.valueLength(record, 0), 0));
+    attachments.add(record);
+    commit(claimed, Entry.LARGE_RECORD, stream, Entry.HEADER_BYTES, clock.epochNanos());
+    return true;
+  }
+
+  /** Tells the user of drops that no later record has brought to light. */
+  public int doWork() {
+    if (streamsWithDrops == 0 || !hasRoom(0, queue.capacity() / 2)) {
+      return 0;
+    }
+    List<Stream> open = streams.open();
+    int work = 0;
+    for (int i = 0; i < open.size() && hasRoom(Entry.EVENT_BYTES, keptBytes()); i++) {
+      work += reportDrops(open.get(i));
+    }
+    return work;
+  }
+
+  /** Any thread. */
+  public long bufferedBytes() {
+    return queue.size() + largeBytes.get();
+  }
+
+  public int capacity() {
+    return queue.capacity();
+  }
+
+  /** Any thread. */
+  public long stalls() {
+    return stalls;
+  }
+
+  /** User's thread: room has been freed. */
+  void released(long largeRecordBytes) {
+    if (largeRecordBytes > 0) {
+      largeBytes.addAndGet(-largeRecordBytes);
+    }
+    if (stalled) {
+      stalled = false;
+      wakers.link().run();
+    }
+  }
+
+  private boolean hasRoom(int length, int spare) {
+    if (queue.hasRoom(length, spare)) {
+      return true;
+    }
+    stall();
+    // Look once more: room freed before the flag was set wakes nobody.
+    return queue.hasRoom(length, spare);
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // One thread writes the count.
+  private void stall() {
+    if (!stalled) {
+      stalled = true;
+      stalls++;
+    }
+  }
+
+  private int keptBytes() {
+    return KEPT_FOR_NEW_STREAMS + streams.open().size() * KEPT_PER_STREAM;
+  }
+
+  private int reportDrops(Stream stream) {
+    if (stream.unreportedDrops == 0) {
+      return 0;
+    }
+    int at = claimEvent();
+    Bytes.putLong(queue.array(), at + Entry.SECOND_NUMBER, stream.positionAfterDrops);
+    commit(at, Entry.DROPPED, stream, Entry.EVENT_BYTES, stream.unreportedDrops);
+    stream.unreportedDrops = 0;
+    streamsWithDrops--;
+    return 1;
+  }
+
+  private void event(int type, Stream stream, Object attachment) {
+    int at = claimEvent();
+    attachments.add(attachment);
+    commit(at, type, stream, Entry.EVENT_BYTES, 0);
+  }
+
+  private int claimEvent() {
+    int at = queue.claim(Entry.EVENT_BYTES, 0);
+    if (at == FULL) {
+      throw new IllegalStateException("The room kept for events is used up");
+    }
+    return at;
+  }
+
+  private void commit(int at, int type, Stream stream, int length, long number) {
+    byte[] array = queue.array();
+    Bytes.putInt(array, at + Entry.LENGTH, length);
+    Bytes.putShort(array, at + Entry.TYPE, type);
+    Bytes.putShort(array, at + Entry.STREAM, stream.id);
+    Bytes.putLong(array, at + Entry.NUMBER, number);
+    queue.commit(length);
+    wakers.user().run();
+  }
+}

@@ -1,0 +1,155 @@
+package io.rdmaconnect.transport.buffer;
+
+import io.rdmaconnect.transport.LinkException;
+import io.rdmaconnect.transport.PartitionPosition;
+import java.util.List;
+
+/**
+ * The link thread's side of a {@link SendBuffer}: the next record to send, and the oldest that is
+ * not acknowledged. It outlives connections, and serves one at a time.
+ */
+public final class SendCursor {
+  private final SendBuffer buffer;
+  private final ByteQueue queue;
+  private final boolean asksUser;
+  private long published;
+  private long next;
+  private long nextPosition;
+  private long oldest;
+  private long oldestPosition;
+  private long connection;
+  private boolean stalled;
+  private volatile long stalls;
+
+  public SendCursor(SendBuffer buffer, boolean asksUser) {
+    this.buffer = buffer;
+    this.queue = buffer.queue;
+    this.asksUser = asksUser;
+  }
+
+  /** Begins with a peer that is ready for records. */
+  public void connected(PeerLimit limit, List<PartitionPosition> partitions) {
+    connection++;
+    buffer.publishLimit(limit);
+    if (asksUser) {
+      buffer.publishReport(connection, partitions);
+    }
+  }
+
+  /** Goes back to the oldest unacknowledged record, for the next peer. */
+  public void disconnected() {
+    next = oldest;
+    nextPosition = oldestPosition;
+    buffer.forgetPeer();
+  }
+
+  /** Drops what the user has discarded, and says whether the current peer may be sent records. */
+  public boolean followRestart() {
+    if (!asksUser) {
+      return true;
+    }
+    SendBuffer.Restart restart = buffer.lastRestart();
+    if (restart.position() > oldestPosition) {
+      skipTo(restart.position());
+      acknowledge(restart.position());
+    }
+    return restart.connection() == connection;
+  }
+
+  /** Whether a record waits. If so, {@link #array} and {@link #start} find it. */
+  public boolean hasNext() {
+    if (next >= published) {
+      published = queue.published();
+      if (next >= published) {
+        return false;
+      }
+    }
+    next = queue.entryAt(next);
+    return true;
+  }
+
+  /** Whether the next record lies in the queue's own array, padded to its aligned length. */
+  public boolean isInQueue() {
+    return queue.array()[queue.index(next) + RecordLayout.KIND] != SendBuffer.KIND_OUTSIZED;
+  }
+
+  public byte[] array() {
+    return isInQueue() ? queue.array() : buffer.outsized(nextPosition);
+  }
+
+  public int start() {
+    return isInQueue() ? queue.index(next) : 0;
+  }
+
+  public long position() {
+    return nextPosition;
+  }
+
+  public void advance() {
+    next += entryBytes(next);
+    nextPosition++;
+    stalled = false;
+  }
+
+  /** Passes over the records before this position, as far as they have been offered. */
+  public void skipTo(long position) {
+    while (nextPosition < position && hasNext()) {
+      advance();
+    }
+  }
+
+  /**
+   * Whether the peer takes a next record of this size. If not, the link fails, but only once all
+   * earlier records are acknowledged.
+   */
+  public boolean fitsPeer(long bytes) {
+    PeerLimit limit = buffer.peerLimit();
+    if (bytes <= limit.bytes()) {
+      return true;
+    }
+    if (oldestPosition == nextPosition) {
+      throw LinkException.permanent(limit.refusal(bytes));
+    }
+    return false;
+  }
+
+  /** Notes that the next record must wait for the peer. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // One thread writes it.
+  public void stall() {
+    if (!stalled) {
+      stalled = true;
+      stalls++;
+    }
+  }
+
+  /** Any thread. */
+  public long stalls() {
+    return stalls;
+  }
+
+  public long oldestPosition() {
+    return oldestPosition;
+  }
+
+  /** Frees the records before this position that have been sent or passed over. */
+  public int acknowledge(long position) {
+    long target = Math.min(position, nextPosition);
+    if (target <= oldestPosition) {
+      return 0;
+    }
+    for (; oldestPosition < target; oldestPosition++) {
+      oldest = queue.entryAt(oldest);
+      if (queue.array()[queue.index(oldest) + RecordLayout.KIND] == SendBuffer.KIND_OUTSIZED) {
+        buffer.releaseOutsized(oldestPosition);
+      }
+      oldest += entryBytes(oldest);
+    }
+    queue.release(oldest);
+    buffer.publishAcknowledged(target);
+    return 1;
+  }
+
+  private int entryBytes(long entry) {
+    return Bytes.align(RecordLayout.length(queue.array(), queue.index(entry)));
+  }
+}

@@ -1,0 +1,95 @@
+package io.rdmaconnect.transport.buffer;
+
+import io.rdmaconnect.transport.InboundStream;
+import io.rdmaconnect.transport.Resume;
+import io.rdmaconnect.transport.StreamCounters;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** One stream, as both threads see it. */
+public final class Stream implements InboundStream {
+  /** Who a stream comes from. See {@link InboundStream}. */
+  public record Sender(String name, String peer, long run, long oldestPosition) {}
+
+  final int id;
+  final Counts counts;
+
+  // The link's thread alone uses these.
+  long unreportedDrops;
+  long positionAfterDrops;
+  long nextFramePosition;
+  private boolean displaced;
+
+  private final Sender sender;
+  private final Runnable wakeLink;
+  private final AtomicReference<@Nullable Resume> resume = new AtomicReference<>();
+  private final AtomicLong acknowledged = new AtomicLong();
+
+  Stream(int id, Sender sender, Counts counts, Runnable wakeLink) {
+    this.id = id;
+    this.sender = sender;
+    this.counts = counts;
+    this.wakeLink = wakeLink;
+  }
+
+  @Override
+  public String name() {
+    return sender.name();
+  }
+
+  @Override
+  public String peer() {
+    return sender.peer();
+  }
+
+  @Override
+  public long run() {
+    return sender.run();
+  }
+
+  @Override
+  public long oldestPosition() {
+    return sender.oldestPosition();
+  }
+
+  @Override
+  public void resume(Resume answer) {
+    resume.compareAndSet(null, answer);
+    wakeLink.run();
+  }
+
+  @Override
+  public void acknowledge(long nextPosition) {
+    acknowledged.accumulateAndGet(nextPosition, Math::max);
+    wakeLink.run();
+  }
+
+  @Override
+  public StreamCounters counters() {
+    return counts;
+  }
+
+  /** The user's answer, once given. */
+  public @Nullable Resume resumeAnswer() {
+    return resume.get();
+  }
+
+  public long acknowledged() {
+    return acknowledged.get();
+  }
+
+  /** Link's thread: the same sender has connected again, so this connection is stale. */
+  public void displace() {
+    displaced = true;
+  }
+
+  public boolean isDisplaced() {
+    return displaced;
+  }
+
+  @Override
+  public String toString() {
+    return "stream '" + name() + "' from " + peer();
+  }
+}

@@ -1,0 +1,29 @@
+package io.rdmaconnect.transport.buffer;
+
+import java.time.Instant;
+
+/** The time of day from the monotonic clock, since {@link Instant#now} allocates. */
+final class WallClock {
+  private static final long RECHECK_NANOS = 1_000_000_000;
+
+  /** Smaller differences are the noise of reading two clocks, and would make time jump back. */
+  private static final long STEP_NANOS = 100_000;
+
+  private long offset;
+  private long checkedAt = System.nanoTime() - RECHECK_NANOS;
+
+  long epochNanos() {
+    long now = System.nanoTime();
+    if (now - checkedAt >= RECHECK_NANOS) {
+      Instant instant = Instant.now();
+      long after = System.nanoTime();
+      long measured = instant.getEpochSecond() * 1_000_000_000 + instant.getNano() - after;
+      boolean undisturbed = after - now < STEP_NANOS;
+      if (offset == 0 || (undisturbed && Math.abs(measured - offset) > STEP_NANOS)) {
+        offset = measured;
+      }
+      checkedAt = after;
+    }
+    return now + offset;
+  }
+}

@@ -1,0 +1,193 @@
+package io.rdmaconnect.transport.link;
+
+import io.rdmaconnect.transport.Direction;
+import io.rdmaconnect.transport.LinkSettings;
+import io.rdmaconnect.transport.LinkStatus;
+import io.rdmaconnect.transport.Outbound;
+import io.rdmaconnect.transport.OutboundRecord;
+import io.rdmaconnect.transport.PeerReport;
+import io.rdmaconnect.transport.Protocol;
+import io.rdmaconnect.transport.RecordRefusedException;
+import io.rdmaconnect.transport.buffer.PeerLimit;
+import io.rdmaconnect.transport.buffer.SendBuffer;
+import io.rdmaconnect.transport.buffer.SendCursor;
+import io.rdmaconnect.transport.linux.Poller;
+import io.rdmaconnect.transport.ring.RingSender;
+import io.rdmaconnect.transport.ring.TableSender;
+import io.rdmaconnect.transport.verbs.VerbsFabric;
+import io.rdmaconnect.transport.wire.Fabric;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Joins a link that sends to its buffer and its user. */
+public final class OutboundLink implements Outbound {
+  private final Driver driver;
+  private final SendBuffer buffer;
+  private final SendCursor cursor;
+  private final Protocol protocol;
+  private final PeerLimit ownLimit;
+  private final BooleanSupplier reachedAwaited;
+  private final BooleanSupplier mayHaveRoom;
+  private long awaited;
+  private long bufferedWhenFull;
+
+  public OutboundLink(String name, LinkSettings settings, Reconnect reconnect, boolean ownThread) {
+    driver = Driver.create(name, settings, ownThread);
+    buffer = new SendBuffer(settings.flow().bufferBytes(), driver.wakers());
+    cursor = new SendCursor(buffer, reconnect == Reconnect.ASK);
+    protocol = settings.protocol();
+    ownLimit =
+        new PeerLimit(
+            settings.guards().maxRecordBytes(),
+            "rdma.max.record.bytes",
+            "Raise it at both ends, or send smaller records.");
+    reachedAwaited = () -> buffer.acknowledged() >= awaited;
+    mayHaveRoom = () -> buffer.bufferedBytes() < bufferedWhenFull || buffer.peerReport() != null;
+    driver.start(new Sending(settings, cursor, newRun()));
+  }
+
+  @Override
+  public boolean offer(OutboundRecord record, Duration wait) {
+    driver.report.throwIfOver();
+    check(record);
+    return buffer.tryOffer(record) || offerWhenThereIsRoom(record, wait);
+  }
+
+  @Override
+  public void flush() {
+    driver.drive();
+  }
+
+  @Override
+  public long offered() {
+    return buffer.offered();
+  }
+
+  @Override
+  public long acknowledged() {
+    return buffer.acknowledged();
+  }
+
+  @Override
+  public boolean awaitAcknowledged(long position, Duration wait) {
+    awaited = position;
+    if (!reachedAwaited.getAsBoolean()) {
+      driver.await(reachedAwaited, Driver.nanos(wait));
+    }
+    if (driver.report.isOver() && !reachedAwaited.getAsBoolean()) {
+      driver.report.throwIfOver();
+    }
+    return reachedAwaited.getAsBoolean();
+  }
+
+  @Override
+  public @Nullable PeerReport peerReport() {
+    return buffer.peerReport();
+  }
+
+  @Override
+  public void restart(PeerReport report) {
+    buffer.restart(report);
+  }
+
+  @Override
+  public long bytes() {
+    return buffer.valueBytes();
+  }
+
+  @Override
+  public LinkStatus status() {
+    return driver.report.status(
+        Math.max(0, driver.report.connections() - 1),
+        cursor.stalls(),
+        buffer.bufferedBytes(),
+        buffer.capacity());
+  }
+
+  @Override
+  public void close() {
+    driver.close();
+  }
+
+  private boolean offerWhenThereIsRoom(OutboundRecord record, Duration wait) {
+    long deadline = System.nanoTime() + Driver.nanos(wait);
+    long left = Driver.nanos(wait);
+    do {
+      bufferedWhenFull = buffer.bufferedBytes();
+      if (buffer.tryOffer(record)) {
+        return true;
+      }
+      driver.await(mayHaveRoom, left);
+      driver.report.throwIfOver();
+      left = deadline - System.nanoTime();
+    } while (left > 0 && buffer.peerReport() == null && !Thread.currentThread().isInterrupted());
+    return buffer.tryOffer(record);
+  }
+
+  private void check(OutboundRecord record) {
+    byte[] key = record.key();
+    long bytes =
+        switch (protocol) {
+          case RING -> SendBuffer.payloadBytes(record);
+          case SEND -> {
+            if (record.valueLength() < 0) {
+              throw new RecordRefusedException(
+                  "The send protocol cannot carry a tombstone. Filter it out, or use"
+                      + " rdma.protocol=ring.");
+            }
+            yield record.valueLength();
+          }
+          case TABLE -> {
+            if (key == null) {
+              throw new RecordRefusedException(
+                  "A table cannot hold a record with no key. Give each record a key, or use"
+                      + " rdma.protocol=ring.");
+            }
+            yield (long) key.length + Math.max(record.valueLength(), 0);
+          }
+        };
+    PeerLimit peerLimit = buffer.peerLimit();
+    PeerLimit limit = peerLimit.bytes() < ownLimit.bytes() ? peerLimit : ownLimit;
+    if (bytes > limit.bytes()) {
+      throw new RecordRefusedException(limit.refusal(bytes));
+    }
+  }
+
+  /**
+   * The time in milliseconds and 20 random bits: unique in practice, and later runs are greater.
+   */
+  private static long newRun() {
+    return System.currentTimeMillis() << 20 | ThreadLocalRandom.current().nextInt(1 << 20);
+  }
+
+  private record Sending(LinkSettings settings, SendCursor cursor, long run) implements Role {
+    @Override
+    public Direction direction() {
+      return Direction.OUTBOUND;
+    }
+
+    @Override
+    public Fabric fabric(Poller poller, String linkName) {
+      if (settings.protocol() == Protocol.SEND) {
+        return VerbsFabric.forWritingFrames(poller, linkName, settings, cursor);
+      }
+      return Fabrics.forWires(
+          poller,
+          linkName,
+          settings,
+          direction(),
+          wire ->
+              settings.protocol() == Protocol.RING
+                  ? new RingSender(wire, cursor, run, settings)
+                  : new TableSender(wire, cursor, run, settings));
+    }
+
+    @Override
+    public int doWork() {
+      cursor.followRestart();
+      return 0;
+    }
+  }
+}

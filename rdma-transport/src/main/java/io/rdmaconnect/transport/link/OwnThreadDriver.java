@@ -1,0 +1,97 @@
+package io.rdmaconnect.transport.link;
+
+import io.rdmaconnect.transport.LinkSettings;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs a link on a thread of its own, which goes on while the user is busy, paused or blocked. */
+final class OwnThreadDriver extends Driver {
+  private static final Logger LOG = LoggerFactory.getLogger(OwnThreadDriver.class);
+
+  /** Under Connect's five seconds for stopping a task. */
+  private static final Duration STOP_WAIT = Duration.ofSeconds(4);
+
+  private @Nullable Thread thread;
+  private volatile @Nullable Thread waitingUser;
+  private volatile boolean stopping;
+
+  OwnThreadDriver(String name, LinkSettings settings) {
+    super(name, settings);
+  }
+
+  @Override
+  void start(Role role) {
+    thread = Thread.ofPlatform().name("rdma-link-" + report.name()).daemon().start(() -> run(role));
+  }
+
+  @Override
+  void drive() {}
+
+  @Override
+  void await(BooleanSupplier condition, long waitNanos) {
+    long deadline = System.nanoTime() + waitNanos;
+    Thread user = Thread.currentThread();
+    while (true) {
+      // Set before the look, so that a change after the look finds somebody to wake.
+      waitingUser = user;
+      long left = deadline - System.nanoTime();
+      if (condition.getAsBoolean() || left <= 0 || report.isOver() || user.isInterrupted()) {
+        break;
+      }
+      LockSupport.parkNanos(this, left);
+    }
+    waitingUser = null;
+  }
+
+  @Override
+  void wakeUser() {
+    Thread user = waitingUser;
+    if (user != null) {
+      waitingUser = null;
+      LockSupport.unpark(user);
+    }
+  }
+
+  @Override
+  void close() {
+    stopping = true;
+    wakeLink();
+    boolean interrupted = Thread.interrupted();
+    try {
+      if (thread != null && !thread.join(STOP_WAIT)) {
+        LOG.warn(
+            "{}: The link is slow to stop. It frees its resources when it has.", report.name());
+      }
+    } catch (InterruptedException e) {
+      interrupted = true;
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private void run(Role role) {
+    Throwable fault = null;
+    try {
+      Link running = Link.open(settings, role, report);
+      link = running;
+      Idler idler = new Idler(settings.flow().idle());
+      BooleanSupplier isStopping = () -> stopping;
+      while (!stopping) {
+        long now = System.nanoTime();
+        if (running.doWork(now) > 0
+            || (!idler.pause(now) && running.sleep(Long.MAX_VALUE, isStopping) > 0)) {
+          idler.worked(now);
+        }
+      }
+    } catch (RuntimeException | Error e) {
+      fault = e;
+    }
+    finish(fault);
+  }
+}

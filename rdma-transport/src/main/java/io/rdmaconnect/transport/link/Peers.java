@@ -1,0 +1,182 @@
+package io.rdmaconnect.transport.link;
+
+import io.rdmaconnect.transport.LinkException;
+import io.rdmaconnect.transport.wire.Connection;
+import io.rdmaconnect.transport.wire.Session;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A link's connections. Each gets a turn in every round, and a fault in one ends only that one. */
+final class Peers {
+  /** How long a closing connection may take to deliver its goodbye. */
+  private static final long LINGER_NANOS = 1_000_000_000;
+
+  /** A peer this quiet gives up its place to a new one, if nothing else would show it dead. */
+  private static final long QUIET_NANOS = 1_000_000_000;
+
+  /** Told when a connection ends, and whether it had worked. */
+  interface Origin {
+    void ended(boolean worked, long nowNanos);
+  }
+
+  private static final class Peer {
+    final Connection connection;
+    final Session session;
+    final Origin origin;
+    boolean ready;
+    long endedNanos;
+
+    Peer(Connection connection, Session session, Origin origin) {
+      this.connection = connection;
+      this.session = session;
+      this.origin = origin;
+    }
+  }
+
+  private final int capacity;
+  private final String refusalWhenFull;
+  private final Report report;
+  private final List<Peer> active = new ArrayList<>();
+  private final List<Peer> closing = new ArrayList<>();
+  private int firstTurn;
+
+  Peers(int capacity, String refusalWhenFull, Report report) {
+    this.capacity = capacity;
+    this.refusalWhenFull = refusalWhenFull;
+    this.report = report;
+  }
+
+  int count() {
+    return active.size();
+  }
+
+  @Nullable String refusal() {
+    return active.size() < capacity || quietest() != null ? null : refusalWhenFull;
+  }
+
+  void add(Connection connection, Session session, Origin origin) {
+    long now = System.nanoTime();
+    Peer peer = new Peer(connection, session, origin);
+    if (active.size() >= capacity) {
+      Peer quietest = quietest();
+      if (quietest == null) {
+        // Its session has not begun, so it has nothing to end.
+        connection.close();
+        origin.ended(false, now);
+        return;
+      }
+      end(quietest, LinkException.orderly("A new peer has taken its place."), now);
+    }
+    active.add(peer);
+    report.introducing(connection.peer());
+  }
+
+  int doWork(long nowNanos) {
+    int work = 0;
+    int count = active.size();
+    // The first turn rotates, so that no peer always finds the buffer emptiest.
+    firstTurn = firstTurn + 1 < count ? firstTurn + 1 : 0;
+    for (int turn = 0, index = firstTurn; turn < count; turn++) {
+      Peer peer = active.get(index);
+      index = index + 1 < count ? index + 1 : 0;
+      try {
+        work += peer.session.doWork(nowNanos);
+      } catch (LinkException e) {
+        end(peer, e, nowNanos);
+        return work + 1;
+      }
+      if (!peer.ready && peer.session.isReady()) {
+        peer.ready = true;
+        report.connected(peer.connection.peer());
+      }
+    }
+    return work + closeDrained(nowNanos);
+  }
+
+  /** Asks every connection to wake the link. */
+  void arm(long nowNanos) {
+    for (int i = active.size() - 1; i >= 0; i--) {
+      try {
+        active.get(i).connection.arm();
+      } catch (LinkException e) {
+        end(active.get(i), e, nowNanos);
+      }
+    }
+  }
+
+  void disarm() {
+    for (int i = 0; i < active.size(); i++) {
+      active.get(i).connection.disarm();
+    }
+  }
+
+  long idleNanos(long nowNanos) {
+    long nanos = closing.isEmpty() ? Long.MAX_VALUE : 1_000_000;
+    for (int i = 0; i < active.size(); i++) {
+      nanos = Math.min(nanos, active.get(i).session.idleNanos(nowNanos));
+    }
+    return nanos;
+  }
+
+  /** Says goodbye to all. Rounds must go on until {@link #isEmpty}, which takes a bounded time. */
+  void endAll(LinkException why, long nowNanos) {
+    while (!active.isEmpty()) {
+      retire(active.getLast(), why, nowNanos);
+    }
+  }
+
+  boolean isEmpty() {
+    return active.isEmpty() && closing.isEmpty();
+  }
+
+  /** Closes what is left without waiting. */
+  void close() {
+    closing.addAll(active);
+    active.clear();
+    closing.forEach(peer -> peer.connection.close());
+    closing.clear();
+  }
+
+  private void end(Peer peer, LinkException why, long nowNanos) {
+    retire(peer, why, nowNanos);
+    if (why.isPermanent()) {
+      throw why;
+    }
+    peer.origin.ended(peer.ready, nowNanos);
+  }
+
+  private void retire(Peer peer, LinkException why, long nowNanos) {
+    active.remove(peer);
+    peer.endedNanos = nowNanos;
+    closing.add(peer);
+    peer.session.end(why.getMessage(), why.isOrderly());
+    report.disconnected(peer.connection.peer(), peer.ready, why);
+  }
+
+  private int closeDrained(long nowNanos) {
+    int closed = 0;
+    for (int i = closing.size() - 1; i >= 0; i--) {
+      Peer peer = closing.get(i);
+      if (peer.connection.isDrained() || nowNanos - peer.endedNanos > LINGER_NANOS) {
+        closing.remove(i).connection.close();
+        closed++;
+      }
+    }
+    return closed;
+  }
+
+  private @Nullable Peer quietest() {
+    long now = System.nanoTime();
+    Peer quietest = null;
+    long longest = QUIET_NANOS;
+    for (Peer peer : active) {
+      long silent = peer.session.silentNanos(now);
+      if (silent > longest) {
+        longest = silent;
+        quietest = peer;
+      }
+    }
+    return quietest;
+  }
+}

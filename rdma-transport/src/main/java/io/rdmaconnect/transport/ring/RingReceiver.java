@@ -1,0 +1,221 @@
+package io.rdmaconnect.transport.ring;
+
+import io.rdmaconnect.transport.LinkSettings;
+import io.rdmaconnect.transport.Resume;
+import io.rdmaconnect.transport.buffer.Bytes;
+import io.rdmaconnect.transport.buffer.ReceiveBuffer;
+import io.rdmaconnect.transport.buffer.RecordLayout;
+import io.rdmaconnect.transport.buffer.Stream;
+import io.rdmaconnect.transport.wire.Session;
+import io.rdmaconnect.transport.wire.Wire;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The receiving end of a ring. It copies records out and returns <em>credit</em> for their space at
+ * once. It <em>acknowledges</em> them only when its user says that they are safe.
+ */
+public final class RingReceiver implements Session, ControlChannel.Listener {
+  /** The first acknowledgement after a pause leaves at once; those behind it leave together. */
+  private static final long ACKNOWLEDGE_EVERY_NANOS = 1_000_000;
+
+  private final Wire wire;
+  private final ReceiveBuffer buffer;
+  private final int maxRecordBytes;
+  private final ControlChannel control;
+  private final ReceiverHandshake handshake;
+  private final RingMemory ring;
+  private final RecordChecker checker;
+  private final PieceFetcher pieces;
+
+  /** Set once the sender has been welcomed. */
+  private @Nullable Stream stream;
+
+  private long written;
+  private long consumed;
+  private int writesSeen;
+  private long reportedConsumed;
+  private int reportedWrites;
+  private long reportedAcknowledged;
+  private long reportedPieces;
+  private long lastStatusNanos;
+
+  public RingReceiver(Wire wire, ReceiveBuffer buffer, LinkSettings settings) {
+    this.wire = wire;
+    this.buffer = buffer;
+    maxRecordBytes = settings.guards().maxRecordBytes();
+    control = new ControlChannel(wire, settings.timeouts().peer(), this);
+    handshake = new ReceiverHandshake(wire, control, buffer, settings.timeouts());
+    ring = new RingMemory(wire.window().memory());
+    checker = new RecordChecker(maxRecordBytes);
+    pieces = new PieceFetcher(wire, buffer, checker, settings);
+  }
+
+  @Override
+  public int doWork(long nowNanos) {
+    int work = control.poll(nowNanos);
+    Stream opened = handshake.stream(nowNanos);
+    if (stream != null) {
+      work += consume(stream, nowNanos) + returnPieces() + reportStatus(nowNanos);
+      pieces.checkTimers(nowNanos);
+    } else if (opened != null) {
+      work += welcome(opened, nowNanos);
+    }
+    return work + control.keepAlive();
+  }
+
+  @Override
+  public boolean isReady() {
+    return stream != null;
+  }
+
+  @Override
+  public long idleNanos(long nowNanos) {
+    return acknowledged() > reportedAcknowledged && control.canSend()
+        ? Math.max(0, lastStatusNanos + ACKNOWLEDGE_EVERY_NANOS - nowNanos)
+        : Long.MAX_VALUE;
+  }
+
+  @Override
+  public void end(String reason, boolean orderly) {
+    pieces.abandon();
+    handshake.end(reason);
+    control.close(acknowledged(), reason, orderly);
+  }
+
+  @Override
+  public void onMessage(byte type, byte[] message, int length) {
+    if (type == Control.HELLO) {
+      handshake.onHello(message, length);
+    }
+  }
+
+  @Override
+  public void onWritten(long bytes) {
+    if (stream == null) {
+      throw ControlChannel.violation("records before it was welcomed");
+    }
+    if (bytes <= 0 || bytes % Long.BYTES != 0 || bytes > reportedConsumed + ring.size() - written) {
+      throw ControlChannel.violation("a misaligned write, or one beyond its credit");
+    }
+    written += bytes;
+    writesSeen++;
+  }
+
+  private int welcome(Stream opened, long nowNanos) {
+    Resume resume = opened.resumeAnswer();
+    if (resume == null || !handshake.welcome(resume, maxRecordBytes)) {
+      return 0;
+    }
+    checker.startAt(Math.max(resume.position(), opened.oldestPosition()));
+    lastStatusNanos = nowNanos - ACKNOWLEDGE_EVERY_NANOS;
+    stream = opened;
+    return 1;
+  }
+
+  private int consume(Stream from, long nowNanos) {
+    if (consumed == written) {
+      return 0;
+    }
+    if (!pieces.expectsPiece() && ring.peekByte(consumed + RecordLayout.KIND) != Piece.KIND) {
+      return consumeRecords(from);
+    }
+    if (written - consumed < Piece.ENTRY_BYTES) {
+      throw ControlChannel.violation("a write that ends within an entry");
+    }
+    if (!pieces.fetch(from, ring, consumed, nowNanos)) {
+      return 0;
+    }
+    consumed += Piece.ENTRY_BYTES;
+    return 1;
+  }
+
+  /** Copies, then validates: the peer can change the ring at any time, but not the copy. */
+  private int consumeRecords(Stream from) {
+    int bytes = bytesToCopy();
+    int claim = buffer.claimRecords(from, bytes);
+    boolean dropping = claim == ReceiveBuffer.FULL;
+    if (dropping && !buffer.dropsWhenFull()) {
+      return 0;
+    }
+    byte[] array = dropping ? buffer.scratch(bytes) : buffer.array();
+    int start = dropping ? 0 : claim;
+    ring.get(consumed, array, start, bytes);
+
+    int end = start + bytes;
+    int at = start;
+    int records = 0;
+    long valueBytes = 0;
+    try {
+      while (at < end && array[at + RecordLayout.KIND] != Piece.KIND) {
+        int length = RecordLayout.length(array, at);
+        if (length < RecordLayout.HEADER_BYTES || length > end - at) {
+          throw ControlChannel.violation("a record of the impossible length " + length);
+        }
+        checker.check(array, at);
+        checker.taken(RecordLayout.position(array, at));
+        valueBytes += Math.max(RecordLayout.valueLength(array, at), 0);
+        records++;
+        at += Bytes.align(length);
+      }
+    } finally {
+      // The records before a corrupt one are good.
+      consumed += at - start;
+      if (records > 0 && dropping) {
+        buffer.drop(from, records, valueBytes, checker.nextPosition());
+      } else if (records > 0) {
+        buffer.commitRecords(from, at - start, records, valueBytes);
+      }
+    }
+    return records;
+  }
+
+  /** As many whole entries as fit a quarter of the ring, which bounds one peer's turn. */
+  private int bytesToCopy() {
+    if (written - consumed <= ring.quarter()) {
+      return (int) (written - consumed);
+    }
+    int bytes = 0;
+    while (true) {
+      int length = ring.peekInt(consumed + bytes);
+      if (length < RecordLayout.HEADER_BYTES || length > ring.quarter() - bytes) {
+        return bytes == 0 ? ring.quarter() : bytes;
+      }
+      bytes += Bytes.align(length);
+    }
+  }
+
+  private int returnPieces() {
+    if (pieces.done() == reportedPieces || !control.canSend()) {
+      return 0;
+    }
+    reportedPieces = pieces.done();
+    Bytes.putLong(control.begin(Control.DONE), Control.DONE_PIECES, reportedPieces);
+    control.send(Control.DONE_BYTES);
+    return 1;
+  }
+
+  private int reportStatus(long nowNanos) {
+    boolean due =
+        consumed - reportedConsumed >= ring.quarter()
+            || (wire.writeSlots() > 0 && (writesSeen - reportedWrites) * 2 >= wire.writeSlots())
+            || (nowNanos - lastStatusNanos >= ACKNOWLEDGE_EVERY_NANOS
+                && acknowledged() > reportedAcknowledged);
+    if (!due || !control.canSend()) {
+      return 0;
+    }
+    reportedConsumed = consumed;
+    reportedWrites = writesSeen;
+    reportedAcknowledged = acknowledged();
+    lastStatusNanos = nowNanos;
+    byte[] message = control.begin(Control.STATUS);
+    Bytes.putLong(message, Control.STATUS_CONSUMED, reportedConsumed);
+    Bytes.putLong(message, Control.STATUS_ACKNOWLEDGED, reportedAcknowledged);
+    Bytes.putInt(message, Control.STATUS_WRITES_SEEN, reportedWrites);
+    control.send(Control.STATUS_BYTES);
+    return 1;
+  }
+
+  private long acknowledged() {
+    return stream == null ? 0 : Math.min(stream.acknowledged(), checker.nextPosition());
+  }
+}

@@ -1,0 +1,129 @@
+package io.rdmaconnect.transport.ring;
+
+import io.rdmaconnect.transport.buffer.Bytes;
+import io.rdmaconnect.transport.buffer.RecordLayout;
+import io.rdmaconnect.transport.buffer.SendCursor;
+import io.rdmaconnect.transport.wire.Pacer;
+import io.rdmaconnect.transport.wire.Wire;
+
+/** Writes waiting records into the receiver's ring, as many in one write as its credit allows. */
+final class RingWriter {
+  /** A write that passes the ring's end takes two work requests. */
+  private static final int REQUESTS_PER_WRITE = 2;
+
+  private final Wire wire;
+  private final SendCursor cursor;
+  private final Pacer pacer;
+  private final PieceLender lender;
+  private final RingMemory ring;
+  private final int writeSlots;
+  private long written;
+  private long consumed;
+  private int writes;
+  private int writesSeen;
+
+  RingWriter(Wire wire, Welcome welcome, SendCursor cursor, Pacer pacer) {
+    int size = welcome.windowBytes();
+    if (size < RingMemory.MIN_BYTES || Integer.bitCount(size) != 1) {
+      throw ControlChannel.violation("a ring size that is no power of two from 4096");
+    }
+    this.wire = wire;
+    this.cursor = cursor;
+    this.pacer = pacer;
+    lender = new PieceLender(wire);
+    ring = new RingMemory(wire.attach(welcome.address(), welcome.key(), size));
+    writeSlots = welcome.writeSlots();
+  }
+
+  void onCredit(long nowConsumed, int nowWritesSeen) {
+    if (nowConsumed < consumed
+        || nowConsumed > written
+        || (writeSlots > 0
+            && Integer.compareUnsigned(nowWritesSeen - writesSeen, writes - writesSeen) > 0)) {
+      throw ControlChannel.violation("credit for what was never written");
+    }
+    consumed = nowConsumed;
+    writesSeen = nowWritesSeen;
+  }
+
+  void onDone(long pieces) {
+    lender.onDone(pieces);
+  }
+
+  int write(long nowNanos) {
+    lender.releaseIfIdle(nowNanos);
+    if (!cursor.hasNext()) {
+      return 0;
+    }
+    if (wire.writeRoom() < REQUESTS_PER_WRITE
+        || (writeSlots > 0 && writes - writesSeen >= writeSlots)) {
+      cursor.stall();
+      return 0;
+    }
+    int room = (int) Math.min(ring.quarter(), consumed + ring.size() - written);
+    int bytes = nextIsLarge() ? stagePiece(room, nowNanos) : stageRecords(room, nowNanos);
+    if (bytes == 0) {
+      return 0;
+    }
+    int offset = ring.offset(written);
+    int toEnd = ring.size() - offset;
+    if (bytes > toEnd) {
+      wire.write(offset, toEnd);
+      wire.writeAndAnnounce(0, bytes - toEnd, bytes);
+    } else {
+      wire.writeAndAnnounce(offset, bytes, bytes);
+    }
+    wire.flush(false);
+    written += bytes;
+    writes++;
+    return 1;
+  }
+
+  /** Copies the records that lie one after another in the buffer with one copy. */
+  private int stageRecords(int room, long nowNanos) {
+    byte[] array = cursor.array();
+    int first = cursor.start();
+    int at = first;
+    do {
+      int length = Bytes.align(RecordLayout.length(array, at));
+      if (length > room - (at - first)) {
+        if (at == first) {
+          cursor.stall();
+        }
+        break;
+      }
+      if (!mayLeave(array, at, nowNanos)) {
+        break;
+      }
+      cursor.advance();
+      at += length;
+    } while (cursor.hasNext() && cursor.isInQueue() && cursor.start() == at);
+    ring.put(written, array, first, at - first);
+    return at - first;
+  }
+
+  private int stagePiece(int room, long nowNanos) {
+    if (room < Piece.ENTRY_BYTES || !lender.hasFreeBuffer()) {
+      cursor.stall();
+      return 0;
+    }
+    if (!lender.isWithinRecord() && !mayLeave(cursor.array(), cursor.start(), nowNanos)) {
+      return 0;
+    }
+    ring.put(written, lender.lend(cursor.array(), cursor.start(), nowNanos), 0, Piece.ENTRY_BYTES);
+    if (!lender.isWithinRecord()) {
+      cursor.advance();
+    }
+    return Piece.ENTRY_BYTES;
+  }
+
+  private boolean nextIsLarge() {
+    return !cursor.isInQueue()
+        || RecordLayout.length(cursor.array(), cursor.start()) > ring.quarter();
+  }
+
+  private boolean mayLeave(byte[] array, int record, long nowNanos) {
+    return cursor.fitsPeer(RecordLayout.payloadBytes(array, record))
+        && pacer.admit(nowNanos, RecordLayout.timestamp(array, record));
+  }
+}

@@ -1,0 +1,71 @@
+package io.rdmaconnect.transport.shm;
+
+import io.rdmaconnect.transport.LinkException;
+import io.rdmaconnect.transport.linux.Errno;
+import io.rdmaconnect.transport.linux.Libc;
+import io.rdmaconnect.transport.linux.Resources;
+import io.rdmaconnect.transport.wire.Wire;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * The memory of one connection, and its layout. The receiver makes it as a file with no name, and
+ * passes its descriptor through the socket. So nobody else can open it and nothing is left behind.
+ * Its size is sealed, since touching a file that the peer has shortened raises SIGBUS.
+ */
+final class SharedFile {
+  // Each counter has a pair of cache lines to itself.
+  static final int WRITTEN = 0;
+  static final int SENDER_MESSAGES = 128;
+  static final int RECEIVER_MESSAGES = 256;
+  static final int SENDER_ASLEEP = 384;
+  static final int RECEIVER_ASLEEP = 512;
+
+  static final int SENDER_MAILBOX = 4096;
+  static final int RECEIVER_MAILBOX = 8192;
+  static final int LOANS = 12_288;
+  static final int LOAN_BYTES = Wire.LOAN_PIECES * Wire.PIECE_BYTES;
+  static final int WINDOW = LOANS + LOAN_BYTES;
+
+  private static final long MAX_BYTES = WINDOW + (1L << 28);
+
+  private SharedFile() {}
+
+  /** Returns the descriptor of a new file, which the resources own. */
+  static int create(Resources resources, int windowBytes) {
+    int descriptor;
+    try (Arena arena = Arena.ofConfined()) {
+      long name = arena.allocateFrom("rdma-connect").address();
+      long result = Libc.MEMFD_CREATE.call(name, Libc.MFD_CLOEXEC | Libc.MFD_ALLOW_SEALING);
+      descriptor = (int) Libc.require(result, "make shared memory");
+    }
+    resources.onClose(() -> Libc.CLOSE.call(descriptor));
+    long result;
+    do {
+      // Reserved now, so that a lack of memory is an error here and not a SIGBUS later.
+      result = Libc.FALLOCATE.call(descriptor, 0, 0, (long) WINDOW + windowBytes);
+    } while (result < 0 && Errno.last() == Errno.EINTR);
+    Libc.require(result, "reserve " + windowBytes + " bytes of shared memory (rdma.ring.bytes)");
+    int seals = Libc.F_SEAL_SHRINK | Libc.F_SEAL_GROW | Libc.F_SEAL_SEAL;
+    Libc.require(Libc.FCNTL.call(descriptor, Libc.F_ADD_SEALS, seals), "seal shared memory");
+    return descriptor;
+  }
+
+  /** Maps a file, ours or the peer's, until the resources are closed. */
+  static MemorySegment map(Resources resources, int descriptor) {
+    long seals = Libc.FCNTL.call(descriptor, Libc.F_GET_SEALS, 0);
+    long bytes = Libc.LSEEK.call(descriptor, 0, Libc.SEEK_END);
+    if (seals < 0 || (seals & Libc.F_SEAL_SHRINK) == 0 || bytes <= WINDOW || bytes > MAX_BYTES) {
+      throw LinkException.passing(
+          "The peer passed no shared memory, or some that is unsealed or of the wrong size. Check"
+              + " its program against docs/ring-protocol.md.");
+    }
+    long address =
+        Libc.require(
+            Libc.MMAP.call(
+                0, bytes, Libc.PROT_READ | Libc.PROT_WRITE, Libc.MAP_SHARED, descriptor, 0),
+            "map shared memory");
+    resources.onClose(() -> Libc.MUNMAP.call(address, bytes));
+    return MemorySegment.ofAddress(address).reinterpret(bytes, resources.arena(), null);
+  }
+}

@@ -1,0 +1,238 @@
+package io.rdmaconnect.transport.shm;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import io.rdmaconnect.transport.Direction;
+import io.rdmaconnect.transport.LinkException;
+import io.rdmaconnect.transport.linux.Poller;
+import io.rdmaconnect.transport.linux.Resources;
+import io.rdmaconnect.transport.linux.Syscalls;
+import io.rdmaconnect.transport.wire.Connection;
+import io.rdmaconnect.transport.wire.Window;
+import io.rdmaconnect.transport.wire.Wire;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A wire in shared memory. A write is a plain copy and then a counter's store. The socket only
+ * wakes a peer that sleeps, and shows when it has died.
+ */
+final class ShmWire implements Wire, Connection {
+  private static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
+  private static final int DOORBELL_BYTES = 64;
+
+  private final Resources resources;
+  private final MemorySegment memory;
+  private final int socket;
+  private final String path;
+  private final boolean receives;
+  private final Side ours;
+  private final Side theirs;
+  private final Poller.Watch watch;
+  private final long doorbell;
+  private final byte[] incoming = new byte[CONTROL_BYTES];
+  private final Window loans;
+  private long messagesSent;
+  private long messagesTaken;
+  private long written;
+  private @Nullable MemorySegment piece;
+  private boolean peerGone;
+
+  /** Where one side keeps what it writes. */
+  private record Side(long messages, long asleep, long mailbox) {
+    static final Side SENDER =
+        new Side(SharedFile.SENDER_MESSAGES, SharedFile.SENDER_ASLEEP, SharedFile.SENDER_MAILBOX);
+    static final Side RECEIVER =
+        new Side(
+            SharedFile.RECEIVER_MESSAGES, SharedFile.RECEIVER_ASLEEP, SharedFile.RECEIVER_MAILBOX);
+
+    long slot(long message) {
+      return mailbox + message % CONTROL_SLOTS * CONTROL_BYTES;
+    }
+  }
+
+  /** Takes over the resources, which hold the socket and the memory. */
+  ShmWire(
+      Resources resources,
+      MemorySegment memory,
+      UnixSocket socket,
+      String path,
+      Direction direction,
+      Poller poller) {
+    this.resources = resources;
+    this.memory = memory;
+    this.socket = socket.descriptor();
+    this.path = path;
+    receives = direction == Direction.INBOUND;
+    ours = receives ? Side.RECEIVER : Side.SENDER;
+    theirs = receives ? Side.SENDER : Side.RECEIVER;
+    doorbell = resources.arena().allocate(DOORBELL_BYTES).address();
+    loans =
+        new Window(memory.asSlice(SharedFile.LOANS, SharedFile.LOAN_BYTES), SharedFile.LOANS, 0);
+    watch = resources.own(poller.watch(this.socket, this::onSocketReadable));
+  }
+
+  @Override
+  public String peer() {
+    return path;
+  }
+
+  @Override
+  public String defaultName() {
+    return "local";
+  }
+
+  @Override
+  public int poll(Events events) {
+    // Messages are counted first, so that all written before one of them is delivered before it.
+    long messages = (long) LONG.getVolatile(memory, theirs.messages()) - messagesTaken;
+    int work = receives ? pollWritten(events) : 0;
+    if (messages < 0 || messages > CONTROL_SLOTS) {
+      throw corrupt("it overran its mailbox");
+    }
+    for (; messages > 0; messages--, work++) {
+      MemorySegment.copy(
+          memory, JAVA_BYTE, theirs.slot(messagesTaken++), incoming, 0, CONTROL_BYTES);
+      events.onControl(incoming, CONTROL_BYTES);
+    }
+    if (work == 0 && peerGone) {
+      throw LinkException.passing("The peer has gone without closing the link. Start it again.");
+    }
+    return work;
+  }
+
+  @Override
+  public boolean canSend() {
+    return true;
+  }
+
+  @Override
+  public void send(byte[] message, int length, boolean last) {
+    MemorySegment.copy(message, 0, memory, JAVA_BYTE, ours.slot(messagesSent++), length);
+    publish(ours.messages(), messagesSent);
+  }
+
+  @Override
+  public Window window() {
+    return new Window(memory.asSlice(SharedFile.WINDOW), SharedFile.WINDOW, 0);
+  }
+
+  @Override
+  public int writeSlots() {
+    return 0;
+  }
+
+  @Override
+  public MemorySegment attach(long address, int key, int bytes) {
+    if (address != SharedFile.WINDOW || bytes > memory.byteSize() - address) {
+      throw corrupt("its window lies outside its shared memory");
+    }
+    return memory.asSlice(address, bytes);
+  }
+
+  @Override
+  public int writeRoom() {
+    return Integer.MAX_VALUE;
+  }
+
+  @Override
+  public void write(int offset, int length) {
+    // The image is the peer's own memory, so the bytes are already there.
+  }
+
+  @Override
+  public void writeAndAnnounce(int offset, int length, int announced) {
+    written += announced;
+    publish(SharedFile.WRITTEN, written);
+  }
+
+  @Override
+  public void flush(boolean confirm) {
+    VarHandle.releaseFence();
+  }
+
+  @Override
+  public boolean hasLanded() {
+    return true;
+  }
+
+  @Override
+  public Window loanWindow() {
+    return loans;
+  }
+
+  @Override
+  public boolean startRead(long address, int key, int length) {
+    if (address < SharedFile.LOANS || address > SharedFile.WINDOW - length) {
+      throw corrupt("it offered a piece outside the loan area");
+    }
+    piece = memory.asSlice(address, length);
+    return true;
+  }
+
+  @Override
+  public @Nullable MemorySegment readResult() {
+    return piece;
+  }
+
+  @Override
+  public void releaseLargeBuffers() {
+    // The loan area is a fixed part of the file, and none of it is locked.
+  }
+
+  @Override
+  public void arm() {
+    LONG.setVolatile(memory, ours.asleep(), 1L);
+  }
+
+  @Override
+  public void disarm() {
+    LONG.setRelease(memory, ours.asleep(), 0L);
+  }
+
+  @Override
+  public boolean isDrained() {
+    return true;
+  }
+
+  @Override
+  public void close() {
+    resources.close();
+  }
+
+  private int pollWritten(Events events) {
+    long bytes = (long) LONG.getVolatile(memory, (long) SharedFile.WRITTEN) - written;
+    if (bytes == 0) {
+      return 0;
+    }
+    written += bytes;
+    events.onWritten(bytes);
+    return 1;
+  }
+
+  /** Volatile on both sides, so that either the peer sees the store or this side sees it asleep. */
+  private void publish(long counter, long value) {
+    LONG.setVolatile(memory, counter, value);
+    if ((long) LONG.getVolatile(memory, theirs.asleep()) != 0
+        && (long) LONG.getAndSet(memory, theirs.asleep(), 0L) != 0) {
+      Syscalls.send(socket, doorbell, 1);
+    }
+  }
+
+  private void onSocketReadable() {
+    if (Syscalls.read(socket, doorbell, DOORBELL_BYTES) <= 0) {
+      peerGone = true;
+      watch.close();
+    }
+  }
+
+  private static LinkException corrupt(String what) {
+    return LinkException.passing(
+        "The peer broke the protocol: "
+            + what
+            + ". Check its program against"
+            + " docs/ring-protocol.md.");
+  }
+}

@@ -1,0 +1,66 @@
+package io.rdmaconnect.transport.verbs;
+
+import io.rdmaconnect.transport.LinkException;
+import io.rdmaconnect.transport.linux.Memory;
+import org.jspecify.annotations.Nullable;
+
+/** Why a connection is broken, if it is. Any thread may report, as async events reach any link. */
+final class Health {
+  private volatile @Nullable LinkException cause;
+  private volatile boolean flushed;
+
+  /** Keeps the first cause. */
+  synchronized void fail(LinkException why) {
+    if (cause == null) {
+      cause = why;
+    }
+  }
+
+  void failCompletion(int status) {
+    if (status == Ibv.IBV_WC_WR_FLUSH_ERR) {
+      // A flush follows a failure and is never its cause, which may be in the other queue.
+      flushed = true;
+    } else {
+      fail(LinkException.passing(explain(status)));
+    }
+  }
+
+  void failQueue() {
+    fail(LinkException.passing("A completion queue is broken. Check the device and its log."));
+  }
+
+  boolean isBroken() {
+    return flushed || cause != null;
+  }
+
+  void throwIfBroken() {
+    LinkException why = cause;
+    if (why != null) {
+      throw why;
+    }
+    if (flushed) {
+      throw LinkException.passing("The queue pair has stopped: the peer or the network broke it.");
+    }
+  }
+
+  static String describe(int status) {
+    return Memory.getString(Ibv.WC_STATUS_STR.call(status));
+  }
+
+  private static String explain(int status) {
+    return "A work request failed with '"
+        + describe(status)
+        + "': "
+        + switch (status) {
+          case Ibv.IBV_WC_RETRY_EXC_ERR ->
+              "the peer does not answer. Check that it is up, and the cable and the port.";
+          case Ibv.IBV_WC_RNR_RETRY_EXC_ERR ->
+              "the peer had no receive posted. Set rdma.send.start.delay.ms and"
+                  + " rdma.send.rate.limit.";
+          case Ibv.IBV_WC_REM_INV_REQ_ERR, Ibv.IBV_WC_REM_OP_ERR ->
+              "most often a message is longer than the receiver's buffer. Send shorter ones, or"
+                  + " raise the receiver's rdma.max.record.bytes.";
+          default -> "the peer broke the protocol, or the device failed. Check both.";
+        };
+  }
+}

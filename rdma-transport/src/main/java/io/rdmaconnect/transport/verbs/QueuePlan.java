@@ -1,0 +1,96 @@
+package io.rdmaconnect.transport.verbs;
+
+import io.rdmaconnect.transport.Direction;
+import io.rdmaconnect.transport.LinkSettings;
+import io.rdmaconnect.transport.Protocol;
+import io.rdmaconnect.transport.Transport;
+import io.rdmaconnect.transport.wire.Wire;
+
+/** What each connection of a link needs of the device. */
+public record QueuePlan(LinkSettings settings, Direction direction) {
+  static final int GRH_BYTES = 40;
+
+  private static final int LARGEST_MTU = 4096;
+
+  /** No query gives a device's inline limit, so the search for it starts here. */
+  private static final int HOPED_INLINE_BYTES = 1024;
+
+  /** About what an adapter locks for one place in a queue, besides inline data. */
+  private static final int QUEUE_ENTRY_BYTES = 64;
+
+  public static QueuePlan of(LinkSettings settings, Direction direction) {
+    return new QueuePlan(settings, direction);
+  }
+
+  /** About how much the link locks with this many peers, the adapter's own queues included. */
+  public long lockedBytes(int peers) {
+    int connections = direction == Direction.OUTBOUND || isDatagram() ? 1 : peers;
+    long queues =
+        (long) asked().sendRequests() * inlineBytes()
+            + 2L * QUEUE_ENTRY_BYTES * (asked().sendRequests() + asked().receiveRequests());
+    long perPeer = bufferBytes() - (sharesReceives() ? receivePoolBytes() : 0);
+    if (direction == Direction.OUTBOUND) {
+      // Its image of the receiver's ring or table, which is taken to be of the usual size.
+      perPeer += settings.windowBytes();
+    }
+    return (sharesReceives() ? receivePoolBytes() : 0) + connections * (perPeer + queues);
+  }
+
+  /** The buffers that one peer needs for certain, on any device. */
+  long bufferBytes() {
+    if (settings.protocol() == Protocol.SEND && direction == Direction.OUTBOUND) {
+      return asked().sendRequests() * ReceivePool.stride(frameBytes());
+    }
+    return receivePoolBytes() + (direction == Direction.INBOUND ? settings.windowBytes() : 0);
+  }
+
+  LinkSettings.Queues asked() {
+    return settings.queues();
+  }
+
+  boolean isDatagram() {
+    return settings.transport() == Transport.UD;
+  }
+
+  boolean sharesReceives() {
+    return readsFrames() && !isDatagram() && asked().sharedReceives();
+  }
+
+  int receiveBuffers() {
+    return settings.protocol() == Protocol.SEND && !readsFrames() ? 0 : asked().receiveRequests();
+  }
+
+  /** A datagram buffer takes any datagram, since one too long would stop the queue pair for all. */
+  int receiveBytes() {
+    if (settings.protocol() != Protocol.SEND) {
+      return Wire.CONTROL_BYTES;
+    }
+    return isDatagram() ? GRH_BYTES + LARGEST_MTU : frameBytes();
+  }
+
+  int frameBytes() {
+    int most = settings.guards().maxRecordBytes();
+    return isDatagram() ? Math.min(most, LARGEST_MTU) : most;
+  }
+
+  /** Inline room enlarges the send queue, so a side that sends no data takes it only if asked. */
+  int inlineBytes() {
+    int unasked = direction == Direction.OUTBOUND ? HOPED_INLINE_BYTES : 0;
+    if (direction == Direction.INBOUND && !readsFrames()) {
+      unasked = QUEUE_ENTRY_BYTES;
+    }
+    return asked().inlineBytes().orElse(unasked);
+  }
+
+  int sendReserve() {
+    return settings.protocol() == Protocol.SEND ? 0 : VerbsWire.KEPT_FOR_CONTROL + 2;
+  }
+
+  private boolean readsFrames() {
+    return settings.protocol() == Protocol.SEND && direction == Direction.INBOUND;
+  }
+
+  private long receivePoolBytes() {
+    return receiveBuffers() * ReceivePool.stride(receiveBytes());
+  }
+}

@@ -1,0 +1,242 @@
+package io.rdmaconnect.transport.verbs;
+
+import io.rdmaconnect.transport.LinkException;
+import io.rdmaconnect.transport.LinkSettings;
+import io.rdmaconnect.transport.linux.Poller;
+import io.rdmaconnect.transport.linux.Resources;
+import io.rdmaconnect.transport.verbs.Structs.Context;
+import io.rdmaconnect.transport.wire.Connection;
+import java.lang.foreign.Arena;
+import java.lang.foreign.ValueLayout;
+import java.net.InetSocketAddress;
+import java.util.List;
+
+/**
+ * A queue pair and all that hangs on it. The constructor reads in the order of making, and {@link
+ * Resources} frees in the reverse. A remote key is good on every queue pair of its protection
+ * domain, so each connection that opens memory to its peer has a domain of its own.
+ */
+final class VerbsConnection implements Connection {
+  /** How long a stopped queue pair gets to hand back the shared receives that it has taken. */
+  private static final long FLUSH_NANOS = 20_000_000;
+
+  final Health health = new Health();
+  final Device device;
+  final Device.Port port;
+  final QueuePair pair;
+  final SendQueue sends;
+  final ReceivePool receives;
+  final CompletionQueue sendCompletions;
+  final CompletionQueue receiveCompletions;
+  final long protectionDomain;
+
+  /** Owns registered memory, which is freed only after the queue pair. */
+  final Resources memory;
+
+  private final Resources resources;
+  private final CmId id;
+  private final QueuePlan plan;
+  private final boolean shared;
+  private InetSocketAddress peer;
+  private boolean established;
+  private boolean closed;
+  private boolean disconnected;
+  private long disconnectedNanos;
+
+  /** Makes the queues and posts the receives. Once it has returned, the connection owns the id. */
+  static VerbsConnection open(CmId id, QueuePlan plan, SharedReceives pools, Poller poller) {
+    return Resources.build(resources -> new VerbsConnection(resources, id, plan, pools, poller));
+  }
+
+  private VerbsConnection(
+      Resources resources, CmId id, QueuePlan plan, SharedReceives pools, Poller poller) {
+    this.resources = resources;
+    this.id = id;
+    this.plan = plan;
+    peer = id.peer();
+    device = Device.of(id.context());
+    port = device.port(id.port());
+    LinkSettings.Queues asked = plan.asked();
+    int sendDepth = Math.min(asked.sendRequests(), device.maxQueueDepth());
+    int receiveDepth = Math.min(asked.receiveRequests(), device.maxQueueDepth());
+    shared = plan.sharesReceives() && device.maxSharedQueueDepth() > 0;
+
+    Arena arena = resources.arena();
+    long srq = 0;
+    if (shared) {
+      SharedReceives.Queue queue = pools.acquire(resources, device, plan);
+      protectionDomain = queue.protectionDomain;
+      memory = resources.own(new Resources());
+      receives = queue.pool;
+      srq = queue.srq;
+    } else {
+      protectionDomain = device.allocateProtectionDomain(resources);
+      memory = resources.own(new Resources());
+      int buffers = Math.min(plan.receiveBuffers(), receiveDepth);
+      receives =
+          new ReceivePool(
+              memory, protectionDomain, buffers, plan.receiveBytes(), asked.lowWatermark());
+    }
+
+    // An overrun is fatal, and after an error every request completes, signalled or not.
+    var channel = new CompletionChannel(resources, arena, device, poller);
+    int batch = asked.batchSize();
+    sendCompletions =
+        channel.createQueue(resources, arena, Math.max(asked.sendCompletions(), sendDepth), batch);
+    receiveCompletions =
+        channel.createQueue(
+            resources, arena, Math.max(asked.receiveCompletions(), receives.count()), batch);
+
+    var parts =
+        new QueuePair.Parts(
+            protectionDomain,
+            sendCompletions,
+            receiveCompletions,
+            srq,
+            sendDepth,
+            shared ? 0 : receiveDepth);
+    pair = QueuePair.create(resources, id, plan, parts);
+    sends = new SendQueue(arena, device, pair, sendCompletions, health, asked, plan.sendReserve());
+    if (!shared) {
+      receives.attach(pair.address(), device.operation(Context.POST_RECV));
+    }
+    List<Long> queues =
+        List.of(pair.address(), sendCompletions.address(), receiveCompletions.address(), srq);
+    AsyncEvents.subscribe(resources, poller, device, queues, health);
+  }
+
+  RegisteredMemory register(long bytes, int access, String purpose) {
+    return RegisteredMemory.register(memory, protectionDomain, bytes, access, purpose);
+  }
+
+  String peerHost() {
+    return peer.getAddress().getHostAddress();
+  }
+
+  /** Whether the peer's queue pair is known to be ready for sends. */
+  boolean isEstablished() {
+    return established;
+  }
+
+  boolean isOver() {
+    return closed || health.isBroken();
+  }
+
+  void markEstablished() {
+    established = true;
+  }
+
+  void join(InetSocketAddress group) {
+    peer = group;
+    id.join(group);
+    // A queue pair cannot be destroyed while it is attached to a group.
+    resources.onClose(() -> id.leave(group));
+  }
+
+  void addressTo(CmEvent.Destination destination) {
+    try (Arena arena = Arena.ofConfined()) {
+      long path =
+          arena
+              .allocate(destination.path().length, Long.BYTES)
+              .copyFrom(arena.allocateFrom(ValueLayout.JAVA_BYTE, destination.path()))
+              .address();
+      long handle =
+          Check.pointer(Ibv.CREATE_AH.call(protectionDomain, path), "make an address handle");
+      memory.onClose(() -> Check.freed(Ibv.DESTROY_AH.call(handle), "an address handle"));
+      sends.addressTo(handle, destination.queuePair(), destination.queueKey());
+    }
+  }
+
+  /** Follows the id's events from the moment that the link has the connection. */
+  void onEvent(CmEvent event) {
+    switch (event.type()) {
+      case Rdma.RDMA_CM_EVENT_ESTABLISHED -> markEstablished();
+      case Rdma.RDMA_CM_EVENT_DISCONNECTED ->
+          health.fail(LinkException.orderly("The peer has disconnected."));
+      case Rdma.RDMA_CM_EVENT_DEVICE_REMOVAL -> health.fail(AsyncEvents.removed(device.name()));
+      case Rdma.RDMA_CM_EVENT_MULTICAST_ERROR ->
+          health.fail(LinkException.passing("The fabric has dropped us from the multicast group."));
+      case Rdma.RDMA_CM_EVENT_ADDR_CHANGE ->
+          health.fail(LinkException.passing("The local address has moved to another port."));
+      case Rdma.RDMA_CM_EVENT_REJECTED,
+          Rdma.RDMA_CM_EVENT_UNREACHABLE,
+          Rdma.RDMA_CM_EVENT_CONNECT_ERROR ->
+          health.fail(LinkException.passing("The peer gave up while connecting. Check its log."));
+      default -> {}
+    }
+  }
+
+  /** What the device granted, for the log. */
+  String granted() {
+    QueuePair.Live live = pair.query();
+    return "%s port %d granted: send queue %d, receive queue %d%s, send CQ %d, receive CQ %d,"
+            .formatted(
+                device.name(),
+                id.port(),
+                live.sendDepth(),
+                shared ? receives.count() : live.receiveDepth(),
+                shared ? " (shared)" : "",
+                sendCompletions.size(),
+                receiveCompletions.size())
+        + " inline %d bytes, MTU %d".formatted(live.inlineBytes(), port.mtuBytes());
+  }
+
+  @Override
+  public String peer() {
+    return Sockaddr.text(peer);
+  }
+
+  @Override
+  public void arm() {
+    // With nothing else to do, this is the cheapest time to repost.
+    if (!health.isBroken()) {
+      receives.repost(health);
+    }
+    receiveCompletions.arm();
+    sendCompletions.arm();
+  }
+
+  @Override
+  public void disarm() {
+    // Arming cannot be undone. It costs one needless event at most.
+  }
+
+  @Override
+  public boolean isDrained() {
+    if (shared) {
+      disconnect();
+      return System.nanoTime() - disconnectedNanos > FLUSH_NANOS;
+    }
+    sends.reap();
+    return health.isBroken() || !sends.awaitsCompletion();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    disconnect();
+    if (shared) {
+      returnSharedReceives();
+    }
+    resources.close();
+    id.close();
+  }
+
+  private void disconnect() {
+    if (!disconnected && !plan.isDatagram()) {
+      disconnected = true;
+      disconnectedNanos = System.nanoTime();
+      id.disconnect();
+    }
+  }
+
+  /** Destroying the queue pair would discard these completions, and their buffers with them. */
+  private void returnSharedReceives() {
+    for (int count; (count = receiveCompletions.poll(Integer.MAX_VALUE)) > 0; ) {
+      for (int i = 0; i < count; i++) {
+        receives.release(receiveCompletions.requestId(i));
+      }
+    }
+    receives.repost(health);
+  }
+}

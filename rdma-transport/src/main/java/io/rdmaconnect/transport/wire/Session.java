@@ -1,0 +1,28 @@
+package io.rdmaconnect.transport.wire;
+
+/** A protocol at work on one connection. */
+public interface Session {
+  /**
+   * Does one bounded round of work.
+   *
+   * @return how much it did; 0 lets the link idle
+   * @throws io.rdmaconnect.transport.LinkException when the session is over
+   */
+  int doWork(long nowNanos);
+
+  /** Whether records can move: the handshake, if there is one, is done. */
+  boolean isReady();
+
+  /** How long the link may sleep if the peer says nothing. Timers above a tick need not ask. */
+  default long idleNanos(long nowNanos) {
+    return Long.MAX_VALUE;
+  }
+
+  /** How long the peer has been silent, if nothing else would show that it is dead; else 0. */
+  default long silentNanos(long nowNanos) {
+    return 0;
+  }
+
+  /** Tells the peer and the link's user, as far as they can be told. Called once, last. */
+  void end(String reason, boolean orderly);
+}
