@@ -270,6 +270,17 @@ class RegistryCallsTest {
   }
 
   @Test
+  void aGuidIsAFaultOfTheRecordOnARegistryThatHasNone() {
+    registry.answerToAll = new Answer(404, "{\"error_code\":0}");
+    byte[] noise = new byte[20];
+    noise[0] = 1;
+
+    assertThatThrownBy(() -> registry.converter().toConnectData("t", noise))
+        .isInstanceOf(DataException.class)
+        .hasMessageContaining("GUID");
+  }
+
+  @Test
   void foreignBytesAndUnknownIdsAreFaultsOfTheRecord() {
     RegistryAvroConverter converter = registry.converter();
 

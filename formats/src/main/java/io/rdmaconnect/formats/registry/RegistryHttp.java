@@ -173,11 +173,8 @@ final class RegistryHttp implements AutoCloseable {
           Kind.MISCONFIGURED,
           said + " Check basic.auth.user.info or bearer.auth.token, and that user's rights.");
     }
-    // A registry gives a missing subject or schema a code of its own, and a wrong path plain 404.
     boolean refusal =
-        status == 404
-            ? body.path("error_code").asInt() / 100 == 404
-            : status == 400 || status == 409 || status == 422;
+        status == 404 ? isMissing(response, body) : status == 400 || status == 409 || status == 422;
     if (!body.isObject() || !(status / 100 == 2 || refusal)) {
       throw new RegistryException(
           Kind.MISCONFIGURED,
@@ -185,6 +182,15 @@ final class RegistryHttp implements AutoCloseable {
               + " That is not a schema registry's answer. Check the scheme, port and path in schema.registry.url.");
     }
     return new Answer(status, body, message);
+  }
+
+  /**
+   * A missing subject or schema has a code of its own, and a wrong path has not. But many
+   * registries have no path for GUIDs, and any record that starts with byte 1 asks for one.
+   */
+  private static boolean isMissing(HttpResponse<?> response, JsonNode body) {
+    return body.path("error_code").asInt() / 100 == 404
+        || response.uri().getRawPath().contains("/schemas/guids/");
   }
 
   private static JsonNode parse(byte[] body) {
