@@ -136,7 +136,7 @@ class RegistryCallsTest {
   }
 
   @Test
-  void anIncompatibleSchemaNamesItsSubjectAndIsNotAskedAboutAgain() {
+  void anIncompatibleSchemaNamesItsSubjectAndIsNotAskedAboutForEachRecord() {
     registry.answerToAll = new Answer(409, "{\"error_code\":409,\"message\":\"type changed\"}");
     RegistryAvroConverter converter = registry.converter();
 
@@ -145,7 +145,7 @@ class RegistryCallsTest {
           .isInstanceOf(DataException.class)
           .hasMessageContainingAll("'t-value'", "incompatible", "type changed");
     }
-    assertThat(registry.requests).hasSize(1);
+    assertThat(registry.requests).as("one request, and one to rule out a race").hasSize(2);
   }
 
   @ParameterizedTest

@@ -56,9 +56,15 @@ final class RegistryHttp implements AutoCloseable {
   /** Makes a POST, or a GET if there is no body. Both are safe to repeat on a registry. */
   Answer call(String path, @Nullable JsonNode body) throws InterruptedException {
     Duration wait = settings.retryWait();
+    boolean conflicted = false;
     for (int round = 0; ; round++) {
       try {
-        return tryEachUrl(path, body);
+        Answer answer = tryEachUrl(path, body);
+        // Two tasks that create one subject at once can conflict too, but only the first time.
+        if (answer.status() != 409 || conflicted) {
+          return answer;
+        }
+        conflicted = true;
       } catch (RegistryException fault) {
         if (fault.kind() != Kind.UNAVAILABLE || round >= settings.retries()) {
           throw fault;
