@@ -46,7 +46,7 @@ public sealed interface Address {
       if (port < 1 || port > 65_535) {
         throw new IllegalArgumentException("The port is " + port + ". Use one from 1 to 65535.");
       }
-      if (host.contains("/") || host.contains(":") || host.matches("[0-9.]+")) {
+      if (isNumeric(host)) {
         var _ = Cidr.parse(host);
       } else if (!host.matches("[\\w.-]+")) {
         throw new IllegalArgumentException(
@@ -73,6 +73,15 @@ public sealed interface Address {
             "'" + text + "' is ambiguous. Put an IPv6 address in brackets: [2001:db8::1]:1337.");
       }
       return new Network(host, Integer.parseInt(text.substring(colon + 1)));
+    }
+
+    /** Whether the host is an IP address or a block, and so needs no DNS. */
+    public boolean isNumeric() {
+      return isNumeric(host);
+    }
+
+    private static boolean isNumeric(String host) {
+      return host.contains("/") || host.contains(":") || host.matches("[0-9.]+");
     }
 
     public boolean isBlock() {

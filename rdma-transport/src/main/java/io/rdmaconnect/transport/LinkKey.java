@@ -159,8 +159,8 @@ public enum LinkKey {
   MAX_SEND_WRS(
       "rdma.qp.max.send.wrs",
       Group.QUEUES,
-      Value.number(128, 2, 32_768),
-      "The depth of the send queue; at least 16 on a ring or table. VILLASnode: out.max_wrs."),
+      Value.automatic(2, 32_768),
+      "The depth of the send queue; at least 16 on a ring or table. Unset, it is 128, but 2 for a receiver on send, which sends only probes. VILLASnode: out.max_wrs."),
   MAX_RECV_WRS(
       "rdma.qp.max.recv.wrs",
       Group.QUEUES,
@@ -245,7 +245,7 @@ public enum LinkKey {
       "rdma.qp.read.depth",
       Group.QUEUES,
       Value.number(4, 1, 255),
-      "The most RDMA READs in flight on a ring, lowered to what both devices give.");
+      "How many RDMA READs the queue pair of a ring allows in flight, lowered to what both devices give.");
 
   /** The part of the reference in which a key stands. */
   public enum Group {

@@ -213,14 +213,14 @@ final class SettingsParser {
 
   private LinkSettings.Queues queues(Protocol protocol) {
     boolean takesFrames = protocol == Protocol.SEND && direction == Direction.INBOUND;
-    int sends = keys.number(LinkKey.MAX_SEND_WRS);
+    int sends = keys.optionalNumber(LinkKey.MAX_SEND_WRS).orElse(takesFrames ? 2 : 128);
     int receives = keys.optionalNumber(LinkKey.MAX_RECV_WRS).orElse(takesFrames ? 512 : 64);
     if (protocol != Protocol.SEND) {
       requireRingDepth(LinkKey.MAX_SEND_WRS, sends);
       requireRingDepth(LinkKey.MAX_RECV_WRS, receives);
     }
     OptionalInt interval = keys.optionalNumber(LinkKey.SIGNAL_INTERVAL);
-    if (interval.orElse(0) > sends) {
+    if (interval.orElse(0) > sends && !takesFrames) {
       keys.fault(
           LinkKey.SIGNAL_INTERVAL,
           "The send queue would fill before a send is signalled. Use at most"

@@ -55,6 +55,9 @@ final class Endpoint implements Fabric.Outcome, AutoCloseable {
       return;
     }
     Address address = addresses.get(current);
+    if (!fabric.isLookedUp(address, listens)) {
+      return;
+    }
     try {
       attempt = listens ? fabric.listen(address, this) : fabric.dial(address, this);
       if (listens) {

@@ -38,7 +38,9 @@ public final class InboundLink implements Inbound {
 
   @Override
   public int poll(InboundHandler handler, int limit, Duration wait) {
-    if (!cursor.hasEvents()) {
+    if (cursor.hasEvents()) {
+      driver.drive();
+    } else {
       driver.await(hasNews, Driver.nanos(wait));
       if (wokenUp.get()) {
         wokenUp.set(false);

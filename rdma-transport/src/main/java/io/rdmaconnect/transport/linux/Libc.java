@@ -19,6 +19,7 @@ public final class Libc {
   public static final CFunction CHMOD = LIBRARY.function("chmod", INT, POINTER, INT);
   public static final CFunction CLOSE = LIBRARY.function("close", INT, INT);
   public static final CFunction CONNECT = LIBRARY.function("connect", INT, INT, POINTER, INT);
+  public static final CFunction DUP3 = LIBRARY.function("dup3", INT, INT, INT, INT);
   public static final CFunction EVENTFD = LIBRARY.function("eventfd", INT, INT, INT);
   public static final CFunction FALLOCATE =
       LIBRARY.function("fallocate", INT, INT, INT, SIZE, SIZE);

@@ -17,7 +17,7 @@ final class ControlChannel implements Wire.Events {
 
   private static final int REPORT_AFTER_MESSAGES = 3;
   private static final int HEARTBEATS_PER_TIMEOUT = 4;
-  private static final int SHORTEST_TIMEOUT_MS = 100;
+  private static final int SHORTEST_TIMEOUT_MS = 200;
 
   /** Takes a message that is at least as long as its type needs. */
   interface Listener {

@@ -1,5 +1,6 @@
 package io.rdmaconnect.transport.ring;
 
+import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.Resume;
 import io.rdmaconnect.transport.buffer.Bytes;
@@ -52,7 +53,7 @@ public final class RingReceiver implements Session, ControlChannel.Listener {
 
   @Override
   public int doWork(long nowNanos) {
-    int work = control.poll(nowNanos);
+    int work = pollOrTakeTheRest(nowNanos);
     Stream opened = handshake.stream(nowNanos);
     if (stream != null) {
       work += consume(stream, nowNanos) + returnPieces() + reportStatus(nowNanos);
@@ -99,6 +100,19 @@ public final class RingReceiver implements Session, ControlChannel.Listener {
     }
     written += bytes;
     writesSeen++;
+  }
+
+  private int pollOrTakeTheRest(long nowNanos) {
+    try {
+      return control.poll(nowNanos);
+    } catch (LinkException e) {
+      // A sender that has died cannot send again what is already in the ring.
+      boolean more = true;
+      while (more && stream != null && consumed < written && !pieces.expectsPiece()) {
+        more = consumeRecords(stream) > 0;
+      }
+      throw e;
+    }
   }
 
   private int welcome(Stream opened, long nowNanos) {

@@ -32,7 +32,8 @@ final class RingWriter {
     this.pacer = pacer;
     lender = new PieceLender(wire);
     ring = new RingMemory(wire.attach(welcome.address(), welcome.key(), size));
-    writeSlots = welcome.writeSlots();
+    // Where announcements merge, as on shared memory, the receiver cannot count them.
+    writeSlots = wire.writeSlots() == 0 ? 0 : welcome.writeSlots();
   }
 
   void onCredit(long nowConsumed, int nowWritesSeen) {

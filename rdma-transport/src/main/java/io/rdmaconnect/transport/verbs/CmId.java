@@ -10,6 +10,7 @@ import java.lang.foreign.ValueLayout;
 import java.net.InetSocketAddress;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** An rdma_cm id, which is to RDMA what a socket is to TCP. */
 final class CmId implements AutoCloseable {
@@ -25,20 +26,18 @@ final class CmId implements AutoCloseable {
       int readsToStart,
       int retryCount,
       int rnrRetryCount,
-      int queuePair) {
-    static Terms datagram(int queuePair) {
-      return new Terms(new byte[0], 0, 0, 0, 0, queuePair);
-    }
-  }
+      int queuePair) {}
 
   private final long address;
   private final Runnable forget;
   private Consumer<CmEvent> handler = _ -> {};
+  private OpenContexts.@Nullable Entry device;
   private boolean closed;
 
   CmId(long address, Runnable forget) {
     this.address = address;
     this.forget = forget;
+    noteDevice();
   }
 
   long address() {
@@ -50,6 +49,7 @@ final class CmId implements AutoCloseable {
   }
 
   void deliver(CmEvent event) {
+    noteDevice();
     handler.accept(event);
   }
 
@@ -84,6 +84,7 @@ final class CmId implements AutoCloseable {
         throw bindFault(Errno.last(), local);
       }
     }
+    noteDevice();
   }
 
   void listen(InetSocketAddress local) {
@@ -150,6 +151,15 @@ final class CmId implements AutoCloseable {
       closed = true;
       forget.run();
       Rdma.DESTROY_ID.call(address);
+      if (device != null) {
+        OpenContexts.removeId(device);
+      }
+    }
+  }
+
+  private void noteDevice() {
+    if (device == null && context() != 0) {
+      device = OpenContexts.addId(context());
     }
   }
 

@@ -41,7 +41,7 @@ final class ConnectGoal implements VerbsDial.Goal {
     made.markEstablished();
     fabric.finishSetUp(dial.id, made);
     dial.handOver();
-    if (fabric.sendsDatagrams() && !dial.remote.getAddress().isMulticastAddress()) {
+    if (fabric.sendsDatagrams() && DatagramWatch.mayAskAgain(answer)) {
       fabric.watch(new DatagramWatch(fabric, made, dial.remote, answer.destination().queuePair()));
     }
     outcome.connected(made, Objects.requireNonNull(session));

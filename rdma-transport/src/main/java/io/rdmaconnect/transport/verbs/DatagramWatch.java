@@ -2,6 +2,7 @@ package io.rdmaconnect.transport.verbs;
 
 import io.rdmaconnect.transport.LinkException;
 import java.net.InetSocketAddress;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class DatagramWatch implements VerbsDial.Goal {
   private static final int QUESTIONS_PER_TIMEOUT = 4;
+
+  /** Our receivers put this in their answer. VILLASnode would take each question for a new peer. */
+  private static final byte[] MAY_ASK_AGAIN = {'A', 'S', 'K', '1'};
 
   private final VerbsFabric fabric;
   private final VerbsConnection connection;
@@ -28,6 +32,15 @@ final class DatagramWatch implements VerbsDial.Goal {
     intervalNanos = fabric.plan().settings().timeouts().peer().toNanos() / QUESTIONS_PER_TIMEOUT;
   }
 
+  /** A receiver's answer to a sender. */
+  static CmId.Terms answer(int queuePair) {
+    return new CmId.Terms(MAY_ASK_AGAIN.clone(), 0, 0, 0, 0, queuePair);
+  }
+
+  static boolean mayAskAgain(CmEvent answer) {
+    return Arrays.equals(Arrays.copyOf(answer.privateData(), MAY_ASK_AGAIN.length), MAY_ASK_AGAIN);
+  }
+
   void tick(long nowNanos) {
     if (connection.isOver()
         || (question != null && !question.isOver())
@@ -44,7 +57,7 @@ final class DatagramWatch implements VerbsDial.Goal {
 
   @Override
   public void onResolved(VerbsDial dial) {
-    dial.id.connect(CmId.Terms.datagram(0));
+    dial.id.connect(new CmId.Terms(new byte[0], 0, 0, 0, 0, 0));
   }
 
   @Override

@@ -50,11 +50,19 @@ final class FrameWriter implements Session {
     if (work > 0) {
       lastCompletionNanos = nowNanos;
       cursor.acknowledge(cursor.position() - (sends.added() - sends.completed()));
+    } else if (sends.wasRefusedByPeer()) {
+      throw LinkException.permanent(
+          "The peer refused record "
+              + cursor.oldestPosition()
+              + ", which is most likely longer than its receive buffer. Send shorter frames, or raise the receiver's rdma.max.record.bytes.");
     } else {
       connection.health.throwIfBroken();
     }
     if (!ready) {
       return begin(nowNanos);
+    }
+    if (connection.health.isBroken()) {
+      return 1;
     }
     return work + (cursor.followRestart() ? send(nowNanos) : 0);
   }

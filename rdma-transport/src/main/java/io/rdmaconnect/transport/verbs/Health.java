@@ -57,9 +57,6 @@ final class Health {
           case Ibv.IBV_WC_RNR_RETRY_EXC_ERR ->
               "the peer had no receive posted. Set rdma.send.start.delay.ms and"
                   + " rdma.send.rate.limit.";
-          case Ibv.IBV_WC_REM_INV_REQ_ERR, Ibv.IBV_WC_REM_OP_ERR ->
-              "most often a message is longer than the receiver's buffer. Send shorter ones, or"
-                  + " raise the receiver's rdma.max.record.bytes.";
           default -> "the peer broke the protocol, or the device failed. Check both.";
         };
   }

@@ -15,8 +15,11 @@ public record QueuePlan(LinkSettings settings, Direction direction) {
   /** No query gives a device's inline limit, so the search for it starts here. */
   private static final int HOPED_INLINE_BYTES = 1024;
 
-  /** About what an adapter locks for one place in a queue, besides inline data. */
+  // What a ConnectX locks for one place in a queue.
   private static final int QUEUE_ENTRY_BYTES = 64;
+  private static final int SEND_ENTRY_BYTES = 256;
+
+  private static final int PAGE_BYTES = 4096;
 
   public static QueuePlan of(LinkSettings settings, Direction direction) {
     return new QueuePlan(settings, direction);
@@ -26,8 +29,12 @@ public record QueuePlan(LinkSettings settings, Direction direction) {
   public long lockedBytes(int peers) {
     int connections = direction == Direction.OUTBOUND || isDatagram() ? 1 : peers;
     long queues =
-        (long) asked().sendRequests() * inlineBytes()
-            + 2L * QUEUE_ENTRY_BYTES * (asked().sendRequests() + asked().receiveRequests());
+        queueBytes(asked().sendRequests(), Math.max(SEND_ENTRY_BYTES, inlineBytes()))
+            + queueBytes(
+                Math.max(asked().sendCompletions(), asked().sendRequests()) + 1, QUEUE_ENTRY_BYTES)
+            + queueBytes(
+                Math.max(asked().receiveCompletions(), asked().receiveRequests()) + 1,
+                QUEUE_ENTRY_BYTES);
     long perPeer = bufferBytes() - (sharesReceives() ? receivePoolBytes() : 0);
     if (direction == Direction.OUTBOUND) {
       // Its image of the receiver's ring or table, which is taken to be of the usual size.
@@ -84,6 +91,11 @@ public record QueuePlan(LinkSettings settings, Direction direction) {
 
   int sendReserve() {
     return settings.protocol() == Protocol.SEND ? 0 : VerbsWire.KEPT_FOR_CONTROL + 2;
+  }
+
+  /** An adapter rounds a queue up to a power of two, and to a page. */
+  private static long queueBytes(int entries, int entryBytes) {
+    return Math.max(PAGE_BYTES, Long.highestOneBit(2L * entries * entryBytes - 1));
   }
 
   private boolean readsFrames() {

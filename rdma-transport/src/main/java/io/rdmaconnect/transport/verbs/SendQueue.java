@@ -31,6 +31,8 @@ final class SendQueue {
   private long added;
   private long lastSignalled;
   private long completed;
+  private boolean failed;
+  private boolean refusedByPeer;
 
   /**
    * @param reserve places that the user may leave empty; a signal must come before only they are
@@ -73,6 +75,11 @@ final class SendQueue {
 
   long completed() {
     return completed;
+  }
+
+  /** Whether the first request not completed is one that the peer will never take. */
+  boolean wasRefusedByPeer() {
+    return refusedByPeer;
   }
 
   boolean awaitsCompletion() {
@@ -132,19 +139,22 @@ final class SendQueue {
 
   /** Takes the completions that have come, and returns how many. */
   int reap() {
-    if (completed == added) {
+    if (completed == added || failed) {
       return 0;
     }
     int count = completions.poll(Integer.MAX_VALUE);
     if (count < 0) {
       health.failQueue();
     }
-    for (int i = 0; i < count; i++) {
-      if (completions.status(i) != Ibv.IBV_WC_SUCCESS) {
-        health.failCompletion(completions.status(i));
-        return i;
+    for (int i = 0; i < count && !failed; i++) {
+      int status = completions.status(i);
+      failed = status != Ibv.IBV_WC_SUCCESS;
+      // Requests complete in order, so all before the first failure have succeeded.
+      completed = completions.requestId(i) - (failed ? 1 : 0);
+      if (failed) {
+        refusedByPeer = status == Ibv.IBV_WC_REM_INV_REQ_ERR || status == Ibv.IBV_WC_REM_OP_ERR;
+        health.failCompletion(status);
       }
-      completed = completions.requestId(i);
     }
     return Math.max(count, 0);
   }

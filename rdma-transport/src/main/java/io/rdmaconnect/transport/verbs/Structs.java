@@ -14,9 +14,17 @@ final class Structs {
     static final int POST_SRQ_RECV = TYPE.field("ops.post_srq_recv", 168, 8);
     static final int POST_SEND = TYPE.field("ops.post_send", 208, 8);
     static final int POST_RECV = TYPE.field("ops.post_recv", 216, 8);
+    static final int CMD_FD = TYPE.field("cmd_fd", 264, 4);
     static final int ASYNC_FD = TYPE.field("async_fd", 268, 4);
 
     private Context() {}
+  }
+
+  static final class IbvDevice {
+    static final CStruct TYPE = new CStruct("ibv_device", 664);
+    static final int DEV_PATH = TYPE.field("dev_path", 152, 256);
+
+    private IbvDevice() {}
   }
 
   static final class DeviceAttr {

@@ -27,6 +27,8 @@ import org.slf4j.LoggerFactory;
 public final class VerbsFabric implements Fabric {
   private static final Logger LOG = LoggerFactory.getLogger(VerbsFabric.class);
 
+  private static final long DEVICE_CHECK_NANOS = 500_000_000;
+
   private interface Sessions {
     Session open(VerbsConnection connection, boolean dialled, Outcome outcome);
   }
@@ -36,8 +38,9 @@ public final class VerbsFabric implements Fabric {
   private final QueuePlan plan;
   private final Sessions sessions;
   private final SharedReceives sharedReceives = new SharedReceives();
+  private final Lookups lookups = new Lookups();
   private final List<VerbsDial> dials = new ArrayList<>();
-  private final DeviceChanges deviceChanges = new DeviceChanges();
+  private long lastDeviceCheckNanos = System.nanoTime();
   private @Nullable CmChannel channel;
   private @Nullable DatagramWatch datagramWatch;
 
@@ -87,13 +90,18 @@ public final class VerbsFabric implements Fabric {
   }
 
   @Override
+  public boolean isLookedUp(Address address, boolean local) {
+    return lookups.isReady((Address.Network) address, local);
+  }
+
+  @Override
   public Attempt listen(Address address, Outcome outcome) {
-    return VerbsListener.open(this, ((Address.Network) address).resolveLocal(), outcome);
+    return VerbsListener.open(this, lookups.take((Address.Network) address, true), outcome);
   }
 
   @Override
   public Attempt dial(Address address, Outcome outcome) {
-    InetSocketAddress remote = ((Address.Network) address).resolveRemote();
+    InetSocketAddress remote = lookups.take((Address.Network) address, false);
     return Resources.build(
         resources -> {
           CmId id = resources.own(createId());
@@ -119,7 +127,10 @@ public final class VerbsFabric implements Fabric {
     if (datagramWatch != null) {
       datagramWatch.tick(nowNanos);
     }
-    deviceChanges.tick(nowNanos);
+    if (nowNanos - lastDeviceCheckNanos > DEVICE_CHECK_NANOS) {
+      lastDeviceCheckNanos = nowNanos;
+      OpenContexts.releaseRemoved();
+    }
   }
 
   @Override
@@ -128,6 +139,7 @@ public final class VerbsFabric implements Fabric {
     if (channel != null) {
       channel.close();
     }
+    OpenContexts.releaseRemoved();
   }
 
   QueuePlan plan() {
@@ -165,10 +177,6 @@ public final class VerbsFabric implements Fabric {
     datagramWatch = watch;
   }
 
-  void noteDeviceChange() {
-    deviceChanges.note();
-  }
-
   VerbsConnection openConnection(CmId id) {
     if (!plan.isDatagram()) {
       id.setAckTimeout(plan.settings().tuning());
@@ -199,13 +207,7 @@ public final class VerbsFabric implements Fabric {
       connection.pair.setMinRnrTimer(plan.settings().tuning().minRnrTimer());
     }
     LOG.info("{}: {}", linkName, connection.granted());
-    id.onEvent(
-        event -> {
-          if (event.type() == Rdma.RDMA_CM_EVENT_DEVICE_REMOVAL) {
-            noteDeviceChange();
-          }
-          connection.onEvent(event);
-        });
+    id.onEvent(connection::onEvent);
   }
 
   /** Opened on first use, and tried again each time until there is a device. */

@@ -50,14 +50,12 @@ final class VerbsListener implements Fabric.Attempt {
   private void onEvent(CmEvent event) {
     switch (event.type()) {
       case Rdma.RDMA_CM_EVENT_CONNECT_REQUEST -> onRequest(fabric.adopt(event.id()), event);
-      case Rdma.RDMA_CM_EVENT_DEVICE_REMOVAL, Rdma.RDMA_CM_EVENT_ADDR_CHANGE -> {
-        fabric.noteDeviceChange();
-        outcome.failed(
-            LinkException.passing(
-                "The RDMA device of "
-                    + Sockaddr.text(local)
-                    + " was removed or changed. The link waits for its return."));
-      }
+      case Rdma.RDMA_CM_EVENT_DEVICE_REMOVAL, Rdma.RDMA_CM_EVENT_ADDR_CHANGE ->
+          outcome.failed(
+              LinkException.passing(
+                  "The RDMA device of "
+                      + Sockaddr.text(local)
+                      + " was removed or changed. The link waits for its return."));
       default -> {}
     }
   }
@@ -93,7 +91,7 @@ final class VerbsListener implements Fabric.Attempt {
     VerbsConnection serving = datagramPorts.get(port);
     if (serving != null) {
       try (request) {
-        request.accept(CmId.Terms.datagram(serving.pair.number()));
+        request.accept(DatagramWatch.answer(serving.pair.number()));
       }
       return;
     }
@@ -103,7 +101,10 @@ final class VerbsListener implements Fabric.Attempt {
       // Its receives are posted before the accept: VILLASnode asks for no retries.
       connection = fabric.openConnection(request);
       session = fabric.openSession(connection, false, outcome);
-      request.accept(fabric.terms(connection, event.readsToAnswer(), event.readsToStart()));
+      request.accept(
+          fabric.plan().isDatagram()
+              ? DatagramWatch.answer(connection.pair.number())
+              : fabric.terms(connection, event.readsToAnswer(), event.readsToStart()));
       fabric.finishSetUp(request, connection);
     } catch (LinkException e) {
       request.reject(Greeting.refusal(e.getMessage()));

@@ -27,6 +27,11 @@ public interface Fabric extends AutoCloseable {
     void failed(LinkException fault);
   }
 
+  /** Whether the address can be used without waiting for DNS. If not, ask again later. */
+  default boolean isLookedUp(Address address, boolean local) {
+    return true;
+  }
+
   Attempt listen(Address address, Outcome outcome);
 
   Attempt dial(Address address, Outcome outcome);
