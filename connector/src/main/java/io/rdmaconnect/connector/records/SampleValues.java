@@ -105,6 +105,7 @@ public final class SampleValues {
       case null ->
           throw new DataException(
               "The record has no value for '" + name + "'. Make signals match its fields.");
+      case Struct union when isUnion(union.schema()) -> add(name, branchOf(union), into);
       case Boolean flag -> into.addBoolean(flag);
       case Number number when isWhole(number) -> into.addInteger(number.longValue());
       case Struct _, Map<?, ?> _ ->
@@ -113,6 +114,21 @@ public final class SampleValues {
               real(name + ".imag", field(value, RecordNames.IMAGINARY)));
       default -> into.addFloat(real(name, value));
     }
+  }
+
+  /** Avro converters give a union of several types as a Struct with a field for each. */
+  private static boolean isUnion(Schema schema) {
+    return "io.confluent.connect.avro.Union".equals(schema.name());
+  }
+
+  private static @Nullable Object branchOf(Struct union) {
+    for (Field branch : union.schema().fields()) {
+      Object value = union.get(branch);
+      if (value != null) {
+        return value;
+      }
+    }
+    return null;
   }
 
   private static double real(String name, @Nullable Object value) {
@@ -180,7 +196,7 @@ public final class SampleValues {
       case FLOAT32, FLOAT64 -> SignalType.FLOAT;
       case INT8, INT16, INT32, INT64 -> SignalType.INTEGER;
       case BOOLEAN -> SignalType.BOOLEAN;
-      case STRUCT -> SignalType.COMPLEX;
+      case STRUCT -> isUnion(field.schema()) ? SignalType.FLOAT : SignalType.COMPLEX;
       case STRING, BYTES, ARRAY, MAP ->
           throw notASignal(field.name(), "of type " + field.schema().type().getName());
     };

@@ -163,12 +163,16 @@ final class Delivery implements AutoCloseable {
     boolean wanted = !backlog.isEmpty() || progress.awaitsReport();
     if (wanted != paused) {
       paused = wanted;
-      TopicPartition[] assigned = context.assignment().toArray(TopicPartition[]::new);
-      if (paused) {
-        context.pause(assigned);
-      } else {
-        context.resume(assigned);
-      }
+      pauseOrResume(context.assignment());
+    }
+  }
+
+  private void pauseOrResume(Collection<TopicPartition> partitions) {
+    TopicPartition[] array = partitions.toArray(TopicPartition[]::new);
+    if (paused) {
+      context.pause(array);
+    } else {
+      context.resume(array);
     }
   }
 
@@ -197,9 +201,8 @@ final class Delivery implements AutoCloseable {
 
   void open(Collection<TopicPartition> assigned) {
     seek(progress.open(assigned));
-    if (paused) {
-      context.pause(assigned.toArray(TopicPartition[]::new));
-    }
+    // The worker pauses a partition again that was paused when it was taken away.
+    pauseOrResume(assigned);
   }
 
   void release(Collection<TopicPartition> revoked) {
