@@ -1,0 +1,37 @@
+package io.rdmaconnect.connector.logging;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+import org.slf4j.Logger;
+
+class LimitedLogTest {
+  private final List<String> lines = new ArrayList<>();
+  private final AtomicLong clock = new AtomicLong();
+  private final Logger logger =
+      (Logger)
+          Proxy.newProxyInstance(
+              getClass().getClassLoader(),
+              new Class<?>[] {Logger.class},
+              (proxy, method, arguments) -> lines.add(arguments[1] + "" + arguments[2]));
+  private final LimitedLog log = new LimitedLog(logger, clock::get);
+
+  @Test
+  void aFloodMakesAFewLinesAndIsCounted() {
+    for (int n = 0; n < 1000; n++) {
+      log.warn(() -> "Bad.");
+    }
+    assertThat(lines).hasSize(5);
+
+    clock.addAndGet(Duration.ofSeconds(10).toNanos());
+    log.warn(() -> "Again.\nINFO forged");
+
+    assertThat(lines.getLast())
+        .isEqualTo("Again.?INFO forged (995 warnings like this were left out.)");
+  }
+}

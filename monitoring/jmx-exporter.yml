@@ -1,0 +1,31 @@
+# Rules for Prometheus's JMX exporter. To export the worker's own metrics too, merge them into your file.
+includeObjectNames: ["io.rdmaconnect:*"]
+rules:
+  - pattern: 'io\.rdmaconnect<type=(source|sink)-task, connector="(.*)", task=(\d+)><>link_state: (\w+)'
+    name: rdma_$1_task_link_state
+    attrNameSnakeCase: true
+    type: GAUGE
+    value: 1
+    labels: {connector: $2, task: $3, state: $4}
+
+  - pattern: 'io\.rdmaconnect<type=(source|sink)-task, connector="(.*)", task=(\d+)><>(listening|peers|buffer_fill|in_flight|unacknowledged|backlog|latency_seconds_max): '
+    name: rdma_$1_task_$4
+    attrNameSnakeCase: true
+    type: GAUGE
+    labels: {connector: $2, task: $3}
+  - pattern: 'io\.rdmaconnect<type=(source|sink)-task, connector="(.*)", task=(\d+)><>(?!link_)(\w+): '
+    name: rdma_$1_task_$4_total
+    attrNameSnakeCase: true
+    type: COUNTER
+    labels: {connector: $2, task: $3}
+
+  - pattern: 'io\.rdmaconnect<type=source-stream, connector="(.*?)", task=(\d+), stream="(.*)"><>(peers|in_flight|unacknowledged|latency_seconds_max): '
+    name: rdma_source_stream_$4
+    attrNameSnakeCase: true
+    type: GAUGE
+    labels: {connector: $1, task: $2, stream: $3}
+  - pattern: 'io\.rdmaconnect<type=source-stream, connector="(.*?)", task=(\d+), stream="(.*)"><>(\w+): '
+    name: rdma_source_stream_$4_total
+    attrNameSnakeCase: true
+    type: COUNTER
+    labels: {connector: $1, task: $2, stream: $3}
