@@ -67,7 +67,7 @@ class BadRecordsIT extends LabTest {
 
     TopicRecord dead = topics().read(deadLetters, 1).getFirst();
     assertThat(dead.raw().value()).asString(UTF_8).isEqualTo(NO_SAMPLE);
-    assertThat(dead.header("__connect.errors.exception.message").orElseThrow()).contains("high");
+    assertThat(dead.header("__connect.errors.exception.message").orElseThrow()).contains("values[0]");
     topics().awaitCommittedOffset(name, name, 3);
   }
 
@@ -78,7 +78,7 @@ class BadRecordsIT extends LabTest {
 
     Connector sink = own(worker().rest().post(ringSink(name, address)));
 
-    assertThat(sink.awaitFailure()).contains("high", "errors.tolerance");
+    assertThat(sink.awaitFailure()).contains("values[0]", "errors.tolerance");
     assertThat(topics().committedOffset(name, name, 0)).isLessThanOrEqualTo(1);
   }
 

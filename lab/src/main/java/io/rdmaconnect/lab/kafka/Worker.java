@@ -4,9 +4,13 @@ import io.rdmaconnect.lab.machine.Command;
 import io.rdmaconnect.lab.machine.Machine;
 import io.rdmaconnect.lab.machine.Program;
 import java.net.URI;
+import java.time.Duration;
 
 /** A stock distributed Connect worker that {@link WorkerSetup} has started. Closing it kills it. */
 public final class Worker implements AutoCloseable {
+  // A start takes the guest a minute or two, whatever patience the tests are given.
+  private static final Duration START_DEADLINE = Duration.ofMinutes(5);
+
   private final Machine machine;
   private final Command command;
   private final ConnectClient rest;
@@ -22,7 +26,7 @@ public final class Worker implements AutoCloseable {
   }
 
   public Worker awaitReady() {
-    program.awaitLog("Finished starting connectors and tasks");
+    program.awaitLog(START_DEADLINE, "Finished starting connectors and tasks");
     program.awaitWhileAlive("answer over REST", rest::isHealthy);
     return this;
   }

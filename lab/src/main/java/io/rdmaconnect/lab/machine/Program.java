@@ -78,8 +78,13 @@ public final class Program implements AutoCloseable {
 
   /** Waits until either output holds a match of the regular expression. */
   public Program awaitLog(String regex) {
+    return awaitLog(Wait.PATIENCE, regex);
+  }
+
+  public Program awaitLog(Duration deadline, String regex) {
     Pattern pattern = Pattern.compile(regex);
     awaitWhileAlive(
+        deadline,
         "print '" + regex + "'",
         () -> pattern.matcher(errors()).find() || pattern.matcher(output()).find());
     return this;
@@ -87,9 +92,12 @@ public final class Program implements AutoCloseable {
 
   /** Waits for something that this program should do, and fails at once if it ends first. */
   public void awaitWhileAlive(String action, Callable<Boolean> done) {
+    awaitWhileAlive(Wait.PATIENCE, action, done);
+  }
+
+  private void awaitWhileAlive(Duration deadline, String action, Callable<Boolean> done) {
     try {
-      Wait.until(
-          action,
+      Wait.upTo(deadline, action).until(
           () -> {
             boolean wasAlive = isAlive();
             if (done.call()) {
