@@ -20,12 +20,11 @@ class OverloadIT extends LabTest {
 
   @Test
   void aPausedSourceHoldsItsSenderBackAndKeepsTheConnection() {
-    Connector source = paused(ringSource(name, address).with("rdma.peer.timeout.ms", 2000));
-    Program sender = send(address, "--count", COUNT, "-X", "rdma.peer.timeout.ms=2000");
-    Wait.until("the sender connects", () -> Counters.ofSource(worker(), name).isConnected());
+    Connector source = create(smallSource().with("rdma.peer.timeout.ms", 2000));
+    Program sender = sendAndPauseMidStream(source);
 
     Wait.patiently("the link stays up, and memory bounded, for longer than a peer's timeout")
-        .during(Duration.ofSeconds(3))
+        .during(Duration.ofSeconds(5))
         .until(
             () -> Counters.ofSource(worker(), name),
             counters ->
@@ -42,8 +41,8 @@ class OverloadIT extends LabTest {
 
   @Test
   void aPausedSourceThatMayDropCountsWhatItDrops() {
-    Connector source = paused(ringSource(name, address).with("overload", "drop"));
-    Program sender = send(address, "--count", COUNT);
+    Connector source = create(smallSource().with("overload", "drop"));
+    Program sender = sendAndPauseMidStream(source);
     Wait.until("all is received", () -> Counters.ofSource(worker(), name).get("Received") == COUNT);
 
     source.resume();
@@ -79,11 +78,16 @@ class OverloadIT extends LabTest {
     assertThat(members()).isEqualTo(member);
   }
 
-  private Connector paused(ConnectorConfig config) {
-    topics().create(name);
-    Connector source = createListening(config.with("rdma.buffer.bytes", BUFFER_BYTES));
+  private ConnectorConfig smallSource() {
+    return ringSource(topics().create(name), address).with("rdma.buffer.bytes", BUFFER_BYTES);
+  }
+
+  private Program sendAndPauseMidStream(Connector source) {
+    Program sender =
+        send(address, "--count", COUNT, "--rate", 15_000, "-X", "rdma.peer.timeout.ms=2000");
+    topics().read(name, 1);
     source.pause();
-    return source;
+    return sender;
   }
 
   private List<String> members() {
