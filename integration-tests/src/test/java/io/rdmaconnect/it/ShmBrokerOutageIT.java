@@ -24,7 +24,9 @@ class ShmBrokerOutageIT extends LabTest {
     BrokerOutage.endure(lab.broker(), sender);
 
     sender.awaitSuccess();
-    assertThat(worker().program().output()).contains("coordinator was unreachable");
+    assertThat(worker().program().output().lines())
+        .filteredOn(line -> line.endsWith("Starting task " + name + "-0"))
+        .hasSizeGreaterThan(1);
     // Without exactly-once mode, the new task may write again what the old one had in flight.
     Set<Long> seen = new HashSet<>();
     List<TopicRecord> firstCopies =
