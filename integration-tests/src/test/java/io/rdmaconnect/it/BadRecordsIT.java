@@ -67,7 +67,8 @@ class BadRecordsIT extends LabTest {
 
     TopicRecord dead = topics().read(deadLetters, 1).getFirst();
     assertThat(dead.raw().value()).asString(UTF_8).isEqualTo(NO_SAMPLE);
-    assertThat(dead.header("__connect.errors.exception.message").orElseThrow()).contains("values[0]");
+    assertThat(dead.header("__connect.errors.exception.message").orElseThrow())
+        .contains("values[0]");
     topics().awaitCommittedOffset(name, name, 3);
   }
 

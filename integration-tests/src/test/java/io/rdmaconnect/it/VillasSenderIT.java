@@ -32,13 +32,9 @@ class VillasSenderIT extends LabTest {
   @Test
   void framesOverUdReachKafkaInOrder() {
     // Nothing holds a UD sender back, so the receives must last through the worker's pauses.
-    createListening(
-        source
-            .with("rdma.transport", "ud")
-            .with("rdma.qp.max.recv.wrs", 2048)
-            .with("rdma.max.record.bytes", 536));
+    createListening(source.with("rdma.transport", "ud").with("rdma.qp.max.recv.wrs", 1536));
 
-    start(VillasPeer.sender("ud", address, COUNT, 1000, 1)).awaitSuccess();
+    start(VillasPeer.sender("ud", address, COUNT, 500, 1)).awaitSuccess();
 
     assertAllArrived();
   }

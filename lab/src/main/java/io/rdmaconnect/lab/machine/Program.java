@@ -97,17 +97,19 @@ public final class Program implements AutoCloseable {
 
   private void awaitWhileAlive(Duration deadline, String action, Callable<Boolean> done) {
     try {
-      Wait.upTo(deadline, action).until(
-          () -> {
-            boolean wasAlive = isAlive();
-            if (done.call()) {
-              return true;
-            }
-            if (!wasAlive) {
-              throw failure("ended with status " + exitStatus.join() + " and did not " + action);
-            }
-            return false;
-          });
+      Wait.upTo(deadline, action)
+          .until(
+              () -> {
+                boolean wasAlive = isAlive();
+                if (done.call()) {
+                  return true;
+                }
+                if (!wasAlive) {
+                  throw failure(
+                      "ended with status " + exitStatus.join() + " and did not " + action);
+                }
+                return false;
+              });
     } catch (ConditionTimeoutException e) {
       throw failure("did not " + action + " in time");
     }
