@@ -15,6 +15,8 @@ final class Peers {
   /** A peer this quiet gives up its place to a new one, if nothing else would show it dead. */
   private static final long QUIET_NANOS = 1_000_000_000;
 
+  private static final long SLOW_HANDSHAKE_NANOS = 2_000_000_000;
+
   /** Told when a connection ends, and whether it had worked. */
   interface Origin {
     void ended(boolean worked, long nowNanos);
@@ -24,6 +26,8 @@ final class Peers {
     final Connection connection;
     final Session session;
     final Origin origin;
+    final long addedNanos = System.nanoTime();
+    boolean slow;
     boolean ready;
     long endedNanos;
 
@@ -69,7 +73,6 @@ final class Peers {
       end(quietest, LinkException.orderly("A new peer has taken its place."), now);
     }
     active.add(peer);
-    report.introducing(connection.peer());
   }
 
   int doWork(long nowNanos) {
@@ -86,9 +89,8 @@ final class Peers {
         end(peer, e, nowNanos);
         return work + 1;
       }
-      if (!peer.ready && peer.session.isReady()) {
-        peer.ready = true;
-        report.connected(peer.connection.peer());
+      if (!peer.ready) {
+        followHandshake(peer, nowNanos);
       }
     }
     return work + closeDrained(nowNanos);
@@ -136,6 +138,19 @@ final class Peers {
     active.clear();
     closing.forEach(peer -> peer.connection.close());
     closing.clear();
+  }
+
+  private void followHandshake(Peer peer, long nowNanos) {
+    if (peer.session.isReady()) {
+      peer.ready = true;
+      report.connected(peer.connection.peer());
+    } else if (!peer.slow && nowNanos - peer.addedNanos > SLOW_HANDSHAKE_NANOS) {
+      peer.slow = true;
+      report.waiting(
+          "Waiting for the handshake with "
+              + peer.connection.peer()
+              + ". A source answers only while it is not paused, Kafka is up and the stream's name is free.");
+    }
   }
 
   private void end(Peer peer, LinkException why, long nowNanos) {

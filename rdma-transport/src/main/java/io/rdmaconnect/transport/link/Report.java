@@ -45,13 +45,6 @@ final class Report {
     LOG.info("{}: {}", name, forWhat);
   }
 
-  /** A peer has connected, but the handshake is not done. */
-  void introducing(String peer) {
-    if (peers == 0 && faults == 0) {
-      detail = "Waiting for the handshake with " + peer + ". A paused connector does not answer.";
-    }
-  }
-
   void connected(String peer) {
     connections++;
     detail = "Connected to " + peer + ".";

@@ -1,0 +1,93 @@
+package io.rdmaconnect.transport.verbs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rdmaconnect.transport.Address;
+import io.rdmaconnect.transport.Collector;
+import io.rdmaconnect.transport.Direction;
+import io.rdmaconnect.transport.LinkException;
+import io.rdmaconnect.transport.LinkFixture;
+import io.rdmaconnect.transport.LinkSettings;
+import io.rdmaconnect.transport.Protocol;
+import io.rdmaconnect.transport.buffer.SendBuffer;
+import io.rdmaconnect.transport.buffer.SendCursor;
+import io.rdmaconnect.transport.buffer.Wakers;
+import io.rdmaconnect.transport.linux.Poller;
+import io.rdmaconnect.transport.linux.Resources;
+import io.rdmaconnect.transport.ring.RingSender;
+import io.rdmaconnect.transport.wire.Connection;
+import io.rdmaconnect.transport.wire.Fabric;
+import io.rdmaconnect.transport.wire.Session;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Makes real connections with no link around them, so that a test can reach their queues. */
+final class BareConnections implements Fabric.Outcome, AutoCloseable {
+  private final Resources resources = new Resources();
+  private final Poller poller = resources.own(Poller.open());
+  private final List<VerbsConnection> ends = new ArrayList<>();
+
+  void listen(String address, String... keys) {
+    resources.own(
+        fabric(Direction.INBOUND, address, keys).listen(Address.Network.parse(address), this));
+  }
+
+  void dial(String address, String... keys) {
+    resources.own(
+        fabric(Direction.OUTBOUND, address, keys).dial(Address.Network.parse(address), this));
+  }
+
+  List<VerbsConnection> await(int count) {
+    long deadline = System.nanoTime() + Collector.PATIENCE.toNanos();
+    while (ends.size() < count && System.nanoTime() - deadline < 0) {
+      poller.poll(10_000_000);
+    }
+    assertThat(ends).hasSize(count);
+    return ends;
+  }
+
+  @Override
+  public String refusal() {
+    return null;
+  }
+
+  @Override
+  public void connected(Connection connection, Session session) {
+    ends.add(resources.own((VerbsConnection) connection));
+  }
+
+  @Override
+  public void refused(String causeAndRemedy) {
+    throw new AssertionError(causeAndRemedy);
+  }
+
+  @Override
+  public void failed(LinkException fault) {
+    throw new AssertionError(fault);
+  }
+
+  @Override
+  public void close() {
+    resources.close();
+  }
+
+  /** Its sessions are never run. */
+  private Fabric fabric(Direction direction, String address, String[] keys) {
+    LinkSettings settings =
+        LinkFixture.settings(
+            direction,
+            Stream.concat(Stream.of(keys), Stream.of("rdma.listen=" + address))
+                .toArray(String[]::new));
+    var cursor = new SendCursor(new SendBuffer(4096, new Wakers(() -> {}, () -> {})), false);
+    return resources.own(
+        settings.protocol() == Protocol.SEND
+            ? VerbsFabric.forWritingFrames(poller, "test", settings, cursor)
+            : VerbsFabric.forWires(
+                poller,
+                "test",
+                settings,
+                direction,
+                wire -> new RingSender(wire, cursor, 1, settings)));
+  }
+}

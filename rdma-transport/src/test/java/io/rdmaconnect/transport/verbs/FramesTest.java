@@ -1,0 +1,218 @@
+package io.rdmaconnect.transport.verbs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.rdmaconnect.transport.Collector;
+import io.rdmaconnect.transport.Inbound;
+import io.rdmaconnect.transport.InboundStream;
+import io.rdmaconnect.transport.LinkFixture;
+import io.rdmaconnect.transport.LinkState;
+import io.rdmaconnect.transport.Outbound;
+import io.rdmaconnect.transport.OutboundRecord;
+import io.rdmaconnect.transport.RecordRefusedException;
+import io.rdmaconnect.transport.StreamCounters;
+import io.rdmaconnect.transport.linux.Memory;
+import java.lang.foreign.Arena;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Tag("verbs")
+class FramesTest extends LinkFixture {
+  private static final int IBV_QP_STATE = 1;
+  private static final int IBV_QPS_ERR = 6;
+  private static final String UD = "rdma.transport=ud";
+
+  @Override
+  protected String[] commonKeys() {
+    return new String[] {"rdma.protocol=send", "rdma.reconnect.backoff.max.ms=200"};
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void keepsEachPeersOrderThroughTinyQueues(boolean shared) {
+    String address = TestDevice.newAddress();
+    Inbound inbound = listening(address, "rdma.srq.enabled=" + shared, "rdma.qp.max.recv.wrs=8");
+    for (int depth : new int[] {2, 7, 128}) {
+      Outbound outbound = dialling(address, "rdma.qp.max.send.wrs=" + depth, "rdma.batch.size=5");
+      offerAll(outbound, 500, i -> numbered(i, 4 + i * 3)).join();
+    }
+
+    Collector got = new Collector();
+    got.pollFor(inbound, 1500);
+
+    assertThat(
+            got.records.stream()
+                .collect(
+                    Collectors.groupingBy(
+                        Collector.Got::stream,
+                        Collectors.mapping(LinkFixture::numberOf, Collectors.toList())))
+                .values())
+        .hasSize(3)
+        .containsOnly(IntStream.range(0, 500).boxed().toList());
+    assertThat(got.streams.getFirst().name()).isEqualTo(TestDevice.host());
+  }
+
+  @Test
+  void aLoudPeerStarvesNobody() {
+    String address = TestDevice.newAddress();
+    Inbound inbound = listening(address);
+    Outbound loud = dialling(address);
+    Outbound quiet = dialling(address);
+    eventually(() -> inbound.status().peers() == 2);
+    offerAll(loud, 100_000, LinkFixture::numbered).join();
+    offerAll(quiet, 10, i -> numbered(-1)).join();
+
+    assertThat(quiet.awaitAcknowledged(10, Collector.PATIENCE)).isTrue();
+    assertThat(loud.acknowledged()).isLessThan(100_000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"drop", "block"})
+  void accountsForEveryFrameWhenNobodyPolls(String overload) {
+    String address = TestDevice.newAddress();
+    Inbound inbound = listening(address, "overload=" + overload, "rdma.buffer.bytes=1048576");
+    Outbound outbound = dialling(address);
+    offerAll(outbound, 3000, i -> numbered(i, 1000)).join();
+    eventually(
+        () ->
+            overload.equals("drop")
+                ? outbound.acknowledged() == 3000
+                : inbound.status().creditStalls() > 0);
+
+    Collector got = new Collector();
+    got.pollUntil(inbound, () -> got.records.size() + got.dropped == 3000);
+
+    StreamCounters counters = inbound.streams().getFirst();
+    assertThat(counters.received()).isEqualTo(3000);
+    assertThat(counters.taken()).isEqualTo(got.records.size());
+    assertThat(got.dropped > 0).isEqualTo(overload.equals("drop"));
+    assertThat(numbersOf(got)).isSorted();
+  }
+
+  @Test
+  void anOversizedFrameCostsOnlyItsOwnConnection() {
+    String address = TestDevice.newAddress();
+    Inbound inbound = listening(address, "rdma.max.record.bytes=200");
+    Outbound good = dialling(address);
+    eventually(() -> inbound.status().peers() == 1);
+    Outbound bad = dialling(address);
+    offer(bad, numbered(0, 600));
+    Collector got = new Collector();
+    got.pollUntil(inbound, () -> !got.endings.isEmpty());
+    assertThatThrownBy(() -> bad.awaitAcknowledged(1, Collector.PATIENCE))
+        .hasMessageContainingAll("refused record 0", "rdma.max.record.bytes");
+    offerAll(good, 1000, LinkFixture::numbered).join();
+    got.pollFor(inbound, 1000);
+
+    assertThat(got.rejections.getFirst()).contains("rdma.max.record.bytes (200)");
+    assertThat(good.status().connections()).isEqualTo(1);
+    assertThat(numbersOf(got)).isEqualTo(IntStream.range(0, 1000).toArray());
+  }
+
+  @Test
+  void aSilentPeerIsProbedAndKeptButGivesItsPlaceToANewOne() {
+    String address = TestDevice.newAddress();
+    Inbound inbound = listening(address, "rdma.peer.timeout.ms=300", "rdma.max.peers=1");
+    Outbound silent = dialling(address, "rdma.send.start.delay.ms=1000");
+    offer(silent, numbered(1));
+    Collector got = new Collector();
+    got.pollFor(inbound, 1);
+    assertThat(inbound.status().connections()).isEqualTo(1);
+
+    offer(dialling(address), numbered(2));
+    got.pollFor(inbound, 2);
+    assertThat(got.endings.getFirst()).contains("taken its place");
+  }
+
+  @Test
+  void aPeerThatVanishesWithoutAWordIsNoticedAndFreed() {
+    String address = TestDevice.newAddress();
+    Inbound inbound = listening(address, "rdma.peer.timeout.ms=500");
+    Collector got = new Collector();
+    try (BareConnections peer = new BareConnections();
+        Arena arena = Arena.ofConfined()) {
+      peer.dial(address, "rdma.protocol=send");
+      // A queue pair in the error state answers nothing, and rdma_cm tells nobody.
+      long attributes = Structs.QpAttr.TYPE.allocate(arena);
+      Memory.putInt(attributes, IBV_QPS_ERR);
+      assertThat(
+              Ibv.MODIFY_QP.call(peer.await(1).getFirst().pair.address(), attributes, IBV_QP_STATE))
+          .isZero();
+
+      got.pollUntil(inbound, () -> !got.endings.isEmpty());
+    }
+
+    assertThat(got.endings.getFirst()).contains("does not answer");
+    eventually(() -> inbound.status().peers() == 0);
+  }
+
+  @Test
+  void aSenderThatListensServesAReceiverThatDials() {
+    String address = TestDevice.newAddress();
+    Outbound outbound = outbound(Outbound.Reconnect.RESEND, "rdma.listen=" + address);
+    offer(outbound, new OutboundRecord().value(new byte[0]));
+    Collector got = new Collector();
+    got.pollFor(inbound("rdma.connect=" + address), 1);
+
+    assertThat(got.records.getFirst().value()).isEmpty();
+    assertThat(outbound.awaitAcknowledged(1, Collector.PATIENCE)).isTrue();
+  }
+
+  @Test
+  void datagramSendersGetAStreamEachAndFindARestartedReceiver() {
+    String address = TestDevice.newAddress();
+    Inbound first = listening(address, UD, "rdma.max.record.bytes=200");
+    Outbound one = dialling(address, UD, "rdma.peer.timeout.ms=1000");
+    Outbound two = dialling(address, UD, "rdma.max.record.bytes=8192");
+    offerAll(one, 200, LinkFixture::numbered).join();
+    offer(two, numbered(0, 201));
+    Collector got = new Collector();
+    got.pollUntil(first, () -> got.records.size() == 200 && !got.rejections.isEmpty());
+    assertThat(numbersOf(got)).isEqualTo(IntStream.range(0, 200).toArray());
+    assertThat(got.streams)
+        .extracting(InboundStream::name)
+        .containsExactly(TestDevice.host(), TestDevice.host());
+    assertThatThrownBy(() -> offer(two, numbered(0, 4097)))
+        .isInstanceOf(RecordRefusedException.class)
+        .hasMessageContaining("MTU");
+
+    long connections = one.status().connections();
+    first.close();
+    Inbound second = listening(address, UD);
+    eventually(() -> one.status().connections() > connections);
+    offer(one, numbered(200));
+    got.pollFor(second, 201);
+  }
+
+  @Test
+  void everyMemberOfAGroupGetsEveryFrame() {
+    String[] group = {UD, "rdma.multicast.group=239.1.2.3:7000"};
+    String local = TestDevice.newAddress();
+    List<Inbound> members = List.of(listening(local, group), listening(local, group));
+    Outbound outbound =
+        outbound(Outbound.Reconnect.RESEND, group[0], group[1], "rdma.listen=" + local);
+    offerAll(outbound, 300, LinkFixture::numbered).join();
+
+    for (Inbound member : members) {
+      Collector got = new Collector();
+      got.pollFor(member, 300);
+      assertThat(numbersOf(got)).isEqualTo(IntStream.range(0, 300).toArray());
+    }
+  }
+
+  @Test
+  void saysThatAnAddressIsOnNoRdmaDevice() {
+    Inbound inbound = inbound("rdma.listen=198.51.100.9:" + TestDevice.newPort());
+
+    eventually(() -> inbound.status().faults() > 0);
+
+    assertThat(inbound.status().detail()).contains("on no RDMA device", "doctor");
+    assertThat(inbound.status().state()).isEqualTo(LinkState.WAITING);
+  }
+}
