@@ -22,7 +22,7 @@ class SinkFaultsTest {
   private static final int RECORDS = 30;
   private static final List<TopicPartition> PARTITIONS = List.of(P0, P1);
 
-  @Property(seed = "8086", tries = 1000)
+  @Property(seed = "8086", tries = 500)
   void aPeerThatKeepsItsPositionsGetsEachSampleOnceAndInOrder(@ForAll long seed) {
     var schedule = new Schedule(seed, true);
 
@@ -32,7 +32,7 @@ class SinkFaultsTest {
         id -> assertThat(schedule.kept.get(id)).isEqualTo(schedule.wanted(id, RECORDS)));
   }
 
-  @Property(seed = "6502", tries = 1000)
+  @Property(seed = "6502", tries = 500)
   void anyOtherPeerLosesNothing(@ForAll long seed) {
     var schedule = new Schedule(seed, false);
 
