@@ -2,7 +2,6 @@ package io.rdmaconnect.it;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-
 import io.rdmaconnect.lab.machine.TextFiles;
 import io.rdmaconnect.lab.machine.Workspace;
 import org.junit.jupiter.api.Test;
@@ -16,11 +15,11 @@ class ReadmeIT extends LabTest {
     String readme = TextFiles.read(Workspace.checkout().resolve("README.md"));
     int send = readme.indexOf("rdma-connect send ");
     String post = readme.substring(readme.indexOf("curl "), send);
-    String[] words = readme.substring(send, readme.indexOf('
-', send)).split(" ", 3);
+    String[] words = readme.substring(send, readme.indexOf('\n', send)).split(" ", 3);
     topics().create("rig");
 
-    lab.host().run("bash", "-c", post.replace("localhost:8083", worker().rest().uri().getAuthority()));
+    lab.host()
+        .run("bash", "-c", post.replace("localhost:8083", worker().rest().uri().getAuthority()));
     own(worker().rest().connector("rig"));
     start(cli(words[1], (Object[]) words[2].split(" ", -1))).awaitSuccess();
 
