@@ -21,6 +21,12 @@
       <source>src/dist/THIRD-PARTY.txt</source>
     </file>
   </files>
+  <fileSets>
+    <fileSet>
+      <directory>../rdma-transport/c</directory>
+      <outputDirectory>c</outputDirectory>
+    </fileSet>
+  </fileSets>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>

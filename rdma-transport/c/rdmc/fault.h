@@ -1,0 +1,45 @@
+/* Why a connection ended or never began. */
+#ifndef RDMC_FAULT_H
+#define RDMC_FAULT_H
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "bytes.h"
+
+typedef struct {
+    bool raised;
+    char text[640];
+} rdmc_fault;
+
+/* Keeps only the first fault, as later ones follow from it. Returns false, for its caller to. */
+__attribute__((format(printf, 2, 3)))
+static inline bool rdmc_fail(rdmc_fault *fault, const char *format, ...) {
+    if (!fault->raised) {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(fault->text, sizeof fault->text, format, arguments);
+        va_end(arguments);
+        fault->raised = true;
+    }
+    return false;
+}
+
+static inline bool rdmc_violation(rdmc_fault *fault, const char *what) {
+    return rdmc_fail(fault,
+                     "The peer broke the protocol: it sent %s. Check its program against "
+                     "docs/ring-protocol.md.",
+                     what);
+}
+
+/* Quotes a peer, with no control character that a terminal would obey. */
+static inline bool rdmc_fail_quoting(rdmc_fault *fault, const char *lead, const uint8_t *words,
+                                     size_t size) {
+    char text[512] = {0};
+    for (size_t i = 0; i < rdmc_min(size, sizeof text - 1) && words[i] != 0; i++) {
+        text[i] = words[i] < ' ' || words[i] == 0x7f ? '?' : (char)words[i];
+    }
+    return rdmc_fail(fault, "%s: %s", lead, text);
+}
+
+#endif

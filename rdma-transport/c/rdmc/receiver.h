@@ -1,0 +1,236 @@
+/*
+ * The receiving end of a ring. The peer can write the ring at any time, so each entry is copied
+ * out and then checked. Its space goes back as credit at once, but only the caller acknowledges it.
+ */
+#ifndef RDMC_RECEIVER_H
+#define RDMC_RECEIVER_H
+
+#include "control.h"
+#include "offsets.h"
+
+/* The first acknowledgement after a pause leaves at once, and those behind it leave together. */
+enum { RDMC_ACKNOWLEDGE_EVERY_MS = 1 };
+
+/* What a receiver knows of one connection. Zeroed for the next. */
+typedef struct {
+    bool introduced;
+    bool welcomed;
+    bool flowing;
+    uint32_t partitions_sent;
+    uint64_t written;
+    uint64_t consumed;
+    uint64_t pieces_done;
+    /* The large record that is being put together. */
+    uint32_t large_bytes;
+    uint32_t large_filled;
+    uint32_t reading_bytes;
+    /* What the sender has been told. */
+    uint64_t reported_consumed;
+    uint32_t reported_writes;
+    int64_t reported_acknowledged;
+    uint64_t reported_pieces;
+    int64_t last_status;
+} rdmc_inflow;
+
+typedef struct {
+    uint8_t *record; /* Room for max_record_bytes and RDMC_RECORD_OVERHEAD. */
+    uint32_t max_record_bytes;
+    uint64_t run;
+    int64_t received; /* The position after the caller's last record. */
+    int64_t acknowledged;
+    rdmc_offsets offsets;
+    rdmc_inflow flow;
+} rdmc_receiver;
+
+static inline void rdmc_receiver_on_message(rdmc_receiver *receiver, rdmc_control *control) {
+    if (control->incoming[RDMC_CONTROL_TYPE] != RDMC_HELLO) {
+        return;
+    }
+    if (receiver->flow.introduced) {
+        rdmc_violation(&control->wire->fault, "a second HELLO");
+        return;
+    }
+    uint64_t run = rdmc_get64(control->incoming + RDMC_HELLO_RUN);
+    receiver->acknowledged = run == receiver->run ? receiver->acknowledged : 0;
+    receiver->received = receiver->acknowledged;
+    receiver->run = run;
+    receiver->flow.introduced = true;
+    rdmc_offsets_rewind(&receiver->offsets);
+}
+
+static inline void rdmc_receiver_welcome(rdmc_receiver *receiver, rdmc_control *control) {
+    rdmc_inflow *flow = &receiver->flow;
+    while (flow->partitions_sent < receiver->offsets.count && rdmc_control_can_send(control)) {
+        const rdmc_partition *partition = &receiver->offsets.each[flow->partitions_sent++];
+        uint8_t *message = rdmc_control_begin(control, RDMC_PARTITION);
+        rdmc_put64(message + RDMC_PARTITION_OFFSET, (uint64_t)partition->acknowledged);
+        rdmc_put32(message + RDMC_PARTITION_NUMBER, (uint32_t)partition->number);
+        rdmc_control_send(control, partition->topic);
+    }
+    if (flow->partitions_sent == receiver->offsets.count && rdmc_control_can_send(control)) {
+        rdmc_control_welcome(control, receiver->acknowledged, receiver->max_record_bytes);
+        flow->welcomed = true;
+    }
+}
+
+static inline bool rdmc_receiver_note_writes(rdmc_inflow *flow, rdmc_control *control) {
+    rdmc_wire *wire = control->wire;
+    uint64_t written = wire->connection.written;
+    if (written == flow->written) {
+        return true;
+    }
+    if (!flow->welcomed || written < flow->written || written % 8 != 0 ||
+        written - flow->reported_consumed > wire->window_bytes) {
+        return rdmc_violation(&wire->fault, "a misaligned write, or one beyond its credit");
+    }
+    flow->written = written;
+    control->last_heard = control->now;
+    return true;
+}
+
+static inline bool rdmc_receiver_owes_acknowledgement(const rdmc_receiver *receiver) {
+    return receiver->flow.welcomed && receiver->acknowledged > receiver->flow.reported_acknowledged;
+}
+
+static inline void rdmc_receiver_report(rdmc_receiver *receiver, rdmc_control *control) {
+    rdmc_inflow *flow = &receiver->flow;
+    const rdmc_connection *connection = &control->wire->connection;
+    if (flow->pieces_done > flow->reported_pieces && rdmc_control_can_send(control)) {
+        flow->reported_pieces = flow->pieces_done;
+        rdmc_put64(rdmc_control_begin(control, RDMC_DONE) + RDMC_DONE_PIECES, flow->pieces_done);
+        rdmc_control_send(control, "");
+    }
+    bool due = flow->consumed - flow->reported_consumed >= control->wire->window_bytes / 4 ||
+               (connection->write_slots > 0 &&
+                connection->writes_seen - flow->reported_writes >= connection->write_slots / 2) ||
+               (rdmc_receiver_owes_acknowledgement(receiver) &&
+                control->now - flow->last_status >= RDMC_ACKNOWLEDGE_EVERY_MS * RDMC_MILLISECOND);
+    if (due && rdmc_control_can_send(control)) {
+        flow->reported_consumed = flow->consumed;
+        flow->reported_writes = connection->writes_seen;
+        flow->reported_acknowledged = receiver->acknowledged;
+        flow->last_status = control->now;
+        uint8_t *message = rdmc_control_begin(control, RDMC_STATUS);
+        rdmc_put64(message + RDMC_STATUS_CONSUMED, flow->consumed);
+        rdmc_put64(message + RDMC_STATUS_ACKNOWLEDGED, (uint64_t)receiver->acknowledged);
+        rdmc_put32(message + RDMC_STATUS_WRITES_SEEN, connection->writes_seen);
+        rdmc_control_send(control, "");
+    }
+}
+
+/* Says whether the handshake is over. */
+static inline bool rdmc_receiver_work(rdmc_receiver *receiver, rdmc_control *control) {
+    if (!rdmc_receiver_note_writes(&receiver->flow, control)) {
+        return false;
+    }
+    if (receiver->flow.welcomed) {
+        rdmc_receiver_report(receiver, control);
+    } else if (receiver->flow.introduced) {
+        rdmc_receiver_welcome(receiver, control);
+    }
+    return receiver->flow.welcomed;
+}
+
+static inline bool rdmc_receiver_fits(const rdmc_receiver *receiver, uint32_t length) {
+    return length >= RDMC_RECORD_BYTES &&
+           length <= receiver->max_record_bytes + RDMC_RECORD_OVERHEAD;
+}
+
+/* Checks the copy. A connection's first record may lie beyond what was asked for. */
+static inline bool rdmc_receiver_deliver(rdmc_receiver *receiver, rdmc_fault *fault,
+                                         uint32_t length, rdmc_record *record) {
+    if (!rdmc_record_parse(receiver->record, length, record) ||
+        record->value.size + record->key.size + record->headers.size > receiver->max_record_bytes) {
+        return rdmc_violation(fault, "a record whose fields do not add up");
+    }
+    if (record->position < receiver->received || record->position == INT64_MAX ||
+        (receiver->flow.flowing && record->position != receiver->received)) {
+        return rdmc_violation(fault, "a record out of order");
+    }
+    if (!rdmc_offsets_note(&receiver->offsets, record, fault)) {
+        return false;
+    }
+    receiver->flow.flowing = true;
+    receiver->received = record->position + 1;
+    return true;
+}
+
+static inline bool rdmc_receiver_start_read(rdmc_receiver *receiver, rdmc_wire *wire,
+                                            const uint8_t *offer) {
+    rdmc_inflow *flow = &receiver->flow;
+    uint32_t length = rdmc_get32(offer + RDMC_OFFER_RECORD_BYTES);
+    uint32_t bytes = rdmc_get32(offer + RDMC_OFFER_PIECE_BYTES);
+    if (offer[RDMC_ENTRY_KIND] != RDMC_KIND_PIECE ||
+        rdmc_get32(offer + RDMC_ENTRY_LENGTH) != RDMC_OFFER_BYTES ||
+        flow->written - flow->consumed < RDMC_OFFER_BYTES ||
+        !rdmc_receiver_fits(receiver, length) ||
+        (flow->large_filled > 0 && length != flow->large_bytes) ||
+        rdmc_get32(offer + RDMC_OFFER_OFFSET) != flow->large_filled || bytes == 0 ||
+        bytes > rdmc_min(RDMC_PIECE_BYTES, length - flow->large_filled)) {
+        return rdmc_violation(&wire->fault, "a piece that does not fit its large record");
+    }
+    if (!wire->calls->has_room(wire, false)) {
+        return false;
+    }
+    flow->large_bytes = length;
+    flow->reading_bytes = bytes;
+    wire->calls->start_read(wire, rdmc_get64(offer + RDMC_OFFER_ADDRESS),
+                            rdmc_get32(offer + RDMC_OFFER_KEY), bytes);
+    return true;
+}
+
+static inline bool rdmc_receiver_finish_read(rdmc_receiver *receiver, rdmc_wire *wire,
+                                             rdmc_record *record) {
+    rdmc_inflow *flow = &receiver->flow;
+    const uint8_t *piece = wire->calls->read_result(wire);
+    if (piece == NULL) {
+        return false;
+    }
+    memcpy(receiver->record + flow->large_filled, piece, flow->reading_bytes);
+    flow->large_filled += flow->reading_bytes;
+    flow->reading_bytes = 0;
+    flow->consumed += RDMC_OFFER_BYTES;
+    flow->pieces_done++;
+    if (flow->large_filled < flow->large_bytes) {
+        return false;
+    }
+    flow->large_filled = 0;
+    return rdmc_receiver_deliver(receiver, &wire->fault, flow->large_bytes, record);
+}
+
+/* Whether rdmc_receiver_take would get anywhere. */
+static inline bool rdmc_receiver_has_input(const rdmc_receiver *receiver, rdmc_wire *wire) {
+    return receiver->flow.reading_bytes > 0 ? wire->calls->read_result(wire) != NULL
+                                            : receiver->flow.consumed < receiver->flow.written;
+}
+
+/* Takes one entry, and says whether that completes a record. */
+static inline bool rdmc_receiver_take(rdmc_receiver *receiver, rdmc_wire *wire,
+                                      rdmc_record *record) {
+    rdmc_inflow *flow = &receiver->flow;
+    rdmc_ring ring = {wire->connection.window.bytes, wire->window_bytes};
+    uint8_t start[RDMC_OFFER_BYTES];
+    if (flow->reading_bytes > 0) {
+        return rdmc_receiver_finish_read(receiver, wire, record);
+    }
+    if (flow->consumed == flow->written) {
+        return false;
+    }
+    rdmc_ring_get(ring, flow->consumed, start, sizeof start);
+    /* Without this the compiler may read the ring again in place of the copy that is checked. */
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    if (start[RDMC_ENTRY_KIND] == RDMC_KIND_PIECE || flow->large_filled > 0) {
+        return rdmc_receiver_start_read(receiver, wire, start) &&
+               rdmc_receiver_finish_read(receiver, wire, record);
+    }
+    uint32_t length = rdmc_get32(start + RDMC_ENTRY_LENGTH);
+    if (!rdmc_receiver_fits(receiver, length) ||
+        length > rdmc_min(ring.size / 4, flow->written - flow->consumed)) {
+        return rdmc_violation(&wire->fault, "a record of an impossible length");
+    }
+    rdmc_ring_get(ring, flow->consumed, receiver->record, length);
+    flow->consumed += rdmc_padded(length);
+    return rdmc_receiver_deliver(receiver, &wire->fault, length, record);
+}
+
+#endif

@@ -1,0 +1,143 @@
+/*
+ * A connection in shared memory. A write is a copy and then a counter's store. The socket only
+ * wakes a peer that sleeps, and shows when it has died.
+ */
+#ifndef RDMC_SHM_H
+#define RDMC_SHM_H
+
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+
+#include "wire.h"
+
+enum {
+    RDMC_SHM_WRITTEN = 0,
+    RDMC_SHM_LOANS = 12288,
+    RDMC_SHM_WINDOW = RDMC_SHM_LOANS + RDMC_LOAN_PIECES * RDMC_PIECE_BYTES
+};
+
+/* Where in the file one side keeps what it writes. */
+typedef struct {
+    size_t messages;
+    size_t asleep;
+    size_t mailbox;
+} rdmc_shm_side;
+
+typedef struct {
+    rdmc_wire wire; /* First, so that a pointer to it is a pointer to the whole. */
+    int listener;
+    struct sockaddr_un path;
+    struct stat socket_file;
+    int socket;
+    uint8_t *file;
+    size_t file_bytes;
+    rdmc_shm_side ours;
+    rdmc_shm_side theirs;
+    uint64_t messages_sent;
+    uint64_t messages_taken;
+    const uint8_t *piece;
+} rdmc_shm;
+
+static inline uint64_t *rdmc_shm_counter(rdmc_shm *shm, size_t offset) {
+    return (uint64_t *)(void *)(shm->file + offset);
+}
+
+static inline uint64_t rdmc_shm_load(rdmc_shm *shm, size_t offset) {
+    return le64toh(__atomic_load_n(rdmc_shm_counter(shm, offset), __ATOMIC_SEQ_CST));
+}
+
+static inline void rdmc_shm_store(rdmc_shm *shm, size_t offset, uint64_t value) {
+    __atomic_store_n(rdmc_shm_counter(shm, offset), htole64(value), __ATOMIC_SEQ_CST);
+}
+
+/* Sequentially consistent, so that either the peer sees the store or this side sees it asleep. */
+static inline void rdmc_shm_publish(rdmc_shm *shm, size_t counter, uint64_t value) {
+    rdmc_shm_store(shm, counter, value);
+    if (rdmc_shm_load(shm, shm->theirs.asleep) != 0 &&
+        __atomic_exchange_n(rdmc_shm_counter(shm, shm->theirs.asleep), 0, __ATOMIC_SEQ_CST) != 0) {
+        /* If this fails, earlier bytes wait to wake the peer, or check_peer will find it gone. */
+        (void)send(shm->socket, "!", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
+    }
+}
+
+static inline uint8_t *rdmc_shm_slot(rdmc_shm *shm, rdmc_shm_side side, uint64_t message) {
+    return shm->file + side.mailbox + message % RDMC_CONTROL_SLOTS * RDMC_CONTROL_BYTES;
+}
+
+static inline bool rdmc_shm_receive(rdmc_wire *wire, uint8_t *message, size_t *size) {
+    rdmc_shm *shm = (rdmc_shm *)wire;
+    uint64_t waiting = rdmc_shm_load(shm, shm->theirs.messages) - shm->messages_taken;
+    if (wire->role == RDMC_RECEIVER) {
+        uint64_t written = rdmc_shm_load(shm, RDMC_SHM_WRITTEN);
+        wire->connection.events += written != wire->connection.written;
+        wire->connection.written = written;
+    }
+    if (waiting == 0) {
+        return false;
+    }
+    if (waiting > RDMC_CONTROL_SLOTS) {
+        return rdmc_violation(&wire->fault, "more messages than its mailbox holds");
+    }
+    memcpy(message, rdmc_shm_slot(shm, shm->theirs, shm->messages_taken++), RDMC_CONTROL_BYTES);
+    *size = RDMC_CONTROL_BYTES;
+    wire->connection.events++;
+    return true;
+}
+
+static inline bool rdmc_shm_has_room(rdmc_wire *wire, bool for_control) {
+    (void)wire, (void)for_control;
+    return true;
+}
+
+static inline void rdmc_shm_send(rdmc_wire *wire, const uint8_t *message, size_t size, bool last) {
+    rdmc_shm *shm = (rdmc_shm *)wire;
+    (void)last;
+    memcpy(rdmc_shm_slot(shm, shm->ours, shm->messages_sent++), message, size);
+    rdmc_shm_publish(shm, shm->ours.messages, shm->messages_sent);
+}
+
+/* The ring is the peer's own memory, so the bytes are already there. */
+static inline void rdmc_shm_announce(rdmc_wire *wire, rdmc_ring ring, uint64_t at, uint32_t bytes) {
+    (void)ring;
+    rdmc_shm_publish((rdmc_shm *)wire, RDMC_SHM_WRITTEN, at + bytes);
+}
+
+static inline void rdmc_shm_start_read(rdmc_wire *wire, uint64_t address, uint32_t key,
+                                       uint32_t bytes) {
+    rdmc_shm *shm = (rdmc_shm *)wire;
+    bool inside = address >= RDMC_SHM_LOANS && address <= RDMC_SHM_WINDOW - bytes;
+    (void)key;
+    shm->piece = inside ? shm->file + address : NULL;
+    if (!inside) {
+        rdmc_violation(&wire->fault, "a piece outside the loan area");
+    }
+}
+
+static inline const uint8_t *rdmc_shm_read_result(rdmc_wire *wire) {
+    return ((rdmc_shm *)wire)->piece;
+}
+
+static inline void rdmc_shm_check_peer(rdmc_wire *wire) {
+    char doorbell;
+    ssize_t got = recv(((rdmc_shm *)wire)->socket, &doorbell, 1, MSG_DONTWAIT);
+    wire->connection.gone |= got == 0 || (got < 0 && errno != EAGAIN && errno != EINTR);
+}
+
+static inline void rdmc_shm_arm(rdmc_wire *wire) {
+    rdmc_shm *shm = (rdmc_shm *)wire;
+    rdmc_shm_store(shm, shm->ours.asleep, 1);
+}
+
+static inline void rdmc_shm_descriptors(rdmc_wire *wire, int *descriptors) {
+    rdmc_shm *shm = (rdmc_shm *)wire;
+    descriptors[0] = shm->socket >= 0 ? shm->socket : shm->listener;
+    descriptors[1] = -1;
+}
+
+static inline void rdmc_shm_disarm(rdmc_wire *wire) {
+    rdmc_shm *shm = (rdmc_shm *)wire;
+    rdmc_shm_store(shm, shm->ours.asleep, 0);
+}
+
+#endif

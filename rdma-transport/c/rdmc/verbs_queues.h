@@ -1,0 +1,173 @@
+/* Makes and destroys the queues and registered memory of one connection. */
+#ifndef RDMC_VERBS_QUEUES_H
+#define RDMC_VERBS_QUEUES_H
+
+#include <sys/resource.h>
+
+#include "verbs.h"
+
+static inline bool rdmc_verbs_fail(rdmc_wire *wire, const char *action) {
+    int error = errno;
+    struct rlimit limit;
+    if ((error == ENOMEM || error == EPERM) && getrlimit(RLIMIT_MEMLOCK, &limit) == 0 &&
+        limit.rlim_cur != RLIM_INFINITY) {
+        return rdmc_fail(&wire->fault,
+                         "Cannot %s: the memlock limit is %llu KiB. Raise it (ulimit -l), or give "
+                         "the receiver a smaller ring or table.",
+                         action, (unsigned long long)limit.rlim_cur >> 10);
+    }
+    return rdmc_fail(&wire->fault, "Cannot %s: %s. %s", action, strerror(error),
+                     error == EADDRINUSE
+                         ? "Stop the program that has the port, or choose another."
+                         : "Check that the address is on an RDMA device (rdma-connect doctor).");
+}
+
+static inline bool rdmc_verbs_never_block(int descriptor) {
+    return fcntl(descriptor, F_SETFL, O_NONBLOCK) == 0;
+}
+
+static inline bool rdmc_verbs_register(rdmc_wire *wire, struct ibv_mr **region, size_t bytes,
+                                       int access) {
+    uint8_t *memory = rdmc_allocate(bytes);
+    if (memory == NULL) {
+        return rdmc_fail(&wire->fault, "Cannot allocate %zu bytes. Use a smaller ring.", bytes);
+    }
+    *region = ibv_reg_mr(rdmc_queues_of(wire)->domain, memory, bytes, access);
+    if (*region == NULL) {
+        rdmc_verbs_fail(wire, "register memory");
+        free(memory);
+    }
+    return *region != NULL;
+}
+
+static inline void rdmc_verbs_release(struct ibv_mr *region) {
+    if (region != NULL) {
+        void *memory = region->addr;
+        ibv_dereg_mr(region);
+        free(memory);
+    }
+}
+
+static inline rdmc_window rdmc_verbs_window(const struct ibv_mr *region) {
+    rdmc_window window = {(uint8_t *)region->addr, (uintptr_t)region->addr, region->rkey};
+    return window;
+}
+
+/* No query gives the inline limit, so this asks for less until the device agrees. */
+static inline bool rdmc_verbs_create_pair(rdmc_queues *queues) {
+    for (uint32_t inline_bytes = 256;; inline_bytes /= 2) {
+        struct ibv_qp_init_attr pair;
+        memset(&pair, 0, sizeof pair);
+        pair.qp_type = IBV_QPT_RC;
+        pair.send_cq = pair.recv_cq = queues->completions;
+        pair.cap.max_send_wr = RDMC_VERBS_SENDS;
+        pair.cap.max_recv_wr = RDMC_VERBS_RECEIVES;
+        pair.cap.max_send_sge = pair.cap.max_recv_sge = 1;
+        pair.cap.max_inline_data = inline_bytes;
+        if (rdma_create_qp(queues->id, queues->domain, &pair) == 0) {
+            queues->inline_bytes = pair.cap.max_inline_data;
+            return true;
+        }
+        if (inline_bytes == 0) {
+            return false;
+        }
+    }
+}
+
+static inline bool rdmc_verbs_open_window(rdmc_wire *wire) {
+    rdmc_queues *queues = rdmc_queues_of(wire);
+    if (!rdmc_verbs_register(wire, &queues->window, wire->window_bytes,
+                             IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE)) {
+        return false;
+    }
+    wire->connection.window = rdmc_verbs_window(queues->window);
+    wire->connection.write_slots = RDMC_VERBS_WRITE_SLOTS;
+    return wire->role != RDMC_RECEIVER ||
+           rdmc_verbs_register(wire, &queues->pieces, wire->read_bytes, IBV_ACCESS_LOCAL_WRITE);
+}
+
+/* Receives are posted now, since a message can arrive before the ESTABLISHED event. */
+static inline bool rdmc_verbs_create(rdmc_wire *wire) {
+    rdmc_queues *queues = rdmc_queues_of(wire);
+    struct ibv_context *device = queues->id->verbs;
+    int depth = RDMC_VERBS_SENDS + RDMC_VERBS_RECEIVES; /* An overrun would be fatal. */
+    if ((queues->domain = ibv_alloc_pd(device)) == NULL ||
+        (queues->wakeups = ibv_create_comp_channel(device)) == NULL ||
+        !rdmc_verbs_never_block(queues->wakeups->fd) ||
+        (queues->completions = ibv_create_cq(device, depth, NULL, queues->wakeups, 0)) == NULL ||
+        !rdmc_verbs_create_pair(queues)) {
+        return rdmc_verbs_fail(wire, "make the queues");
+    }
+    bool made =
+        rdmc_verbs_register(wire, &queues->outbox, RDMC_CONTROL_SLOTS * RDMC_CONTROL_BYTES, 0) &&
+        rdmc_verbs_register(wire, &queues->inbox, (size_t)RDMC_VERBS_RECEIVES * RDMC_CONTROL_BYTES,
+                            IBV_ACCESS_LOCAL_WRITE) &&
+        (wire->role == RDMC_SENDER || rdmc_verbs_open_window(wire));
+    for (size_t buffer = 0; made && buffer < RDMC_VERBS_RECEIVES; buffer++) {
+        made = rdmc_verbs_post_receive(wire, buffer);
+    }
+    return made;
+}
+
+/* A step may not register memory, so the loans are opened now if they may ever be needed. */
+static inline bool rdmc_verbs_attach(rdmc_wire *wire, uint64_t address, uint32_t key,
+                                     uint32_t bytes, bool lends) {
+    rdmc_queues *queues = rdmc_queues_of(wire);
+    queues->remote_address = address;
+    queues->remote_key = key;
+    if (!rdmc_verbs_register(wire, &queues->window, bytes, 0) ||
+        (lends && !rdmc_verbs_register(wire, &queues->pieces, RDMC_LOAN_PIECES * RDMC_PIECE_BYTES,
+                                       IBV_ACCESS_REMOTE_READ))) {
+        return false;
+    }
+    wire->connection.window = rdmc_verbs_window(queues->window);
+    if (lends) {
+        wire->connection.loans = rdmc_verbs_window(queues->pieces);
+    }
+    return true;
+}
+
+/* A disconnect would flush a CLOSE that is still on its way. */
+static inline void rdmc_verbs_linger(rdmc_wire *wire, int linger_ms) {
+    rdmc_queues *queues = rdmc_queues_of(wire);
+    int64_t deadline = rdmc_deadline(linger_ms);
+    uint8_t message[RDMC_CONTROL_BYTES];
+    size_t size;
+    while (queues->completed < queues->signalled && !wire->connection.gone &&
+           rdmc_now() < deadline) {
+        if (!rdmc_verbs_receive(wire, message, &size)) {
+            poll(NULL, 0, 1);
+        }
+    }
+}
+
+static inline void rdmc_verbs_hang_up(rdmc_wire *wire, int linger_ms) {
+    rdmc_queues *queues = rdmc_queues_of(wire);
+    if (queues->id != NULL && queues->id->qp != NULL) {
+        rdmc_verbs_linger(wire, linger_ms);
+        rdma_disconnect(queues->id);
+        rdma_destroy_qp(queues->id);
+    }
+    if (queues->completions != NULL) {
+        ibv_destroy_cq(queues->completions);
+    }
+    if (queues->wakeups != NULL) {
+        ibv_destroy_comp_channel(queues->wakeups);
+    }
+    rdmc_verbs_release(queues->inbox);
+    rdmc_verbs_release(queues->outbox);
+    rdmc_verbs_release(queues->window);
+    rdmc_verbs_release(queues->pieces);
+    if (queues->domain != NULL) {
+        ibv_dealloc_pd(queues->domain);
+    }
+    if (queues->id != NULL) {
+        rdma_destroy_id(queues->id);
+    }
+    if (queues->events != NULL) {
+        rdma_destroy_event_channel(queues->events);
+    }
+    memset(queues, 0, sizeof *queues);
+}
+
+#endif
