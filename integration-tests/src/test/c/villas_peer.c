@@ -92,8 +92,12 @@ static struct rdma_cm_id *open_endpoint(int is_ud, const char *host, const char 
 static void dial(struct connection *link, int is_ud, const char *host, const char *port)
 {
     struct rdma_conn_param all_zero = { 0 };
+    /* All-zero allows no retry, so one late ACK in a busy guest would break the link. Wait 9 min. */
+    uint8_t ack_timeout = 27;
 
     link->id = open_endpoint(is_ud, host, port, 0);
+    require(is_ud || rdma_set_option(link->id, RDMA_OPTION_ID, RDMA_OPTION_ID_ACK_TIMEOUT,
+                                     &ack_timeout, sizeof ack_timeout) == 0, "rdma_set_option");
     link->memory = rdma_reg_msgs(link->id, &link->frame, sizeof link->frame);
     require(link->memory != NULL, "rdma_reg_msgs");
     require(rdma_connect(link->id, &all_zero) == 0, "rdma_connect");
