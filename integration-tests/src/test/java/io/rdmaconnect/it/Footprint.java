@@ -7,6 +7,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rdmaconnect.lab.kafka.Worker;
+import io.rdmaconnect.lab.machine.Command;
+import io.rdmaconnect.lab.machine.Program;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
 import java.util.Arrays;
@@ -23,15 +25,18 @@ import java.util.stream.Stream;
 record Footprint(
     Map<String, Long> threads, Map<String, Long> descriptors, long queuePairs, long pinnedKib) {
   private static final int CAP_IPC_LOCK = 14;
-  private static final String POOLED_THREADS = "(qtp|RMI |JMX server|pool-|Session-House).*";
-  private static final String OTHERS_DESCRIPTORS = "socket:.*|.*\\.jar|/proc/.*|/sys/fs/cgroup.*";
+  private static final String POOLED_THREADS = "(qtp|RMI |JMX server|pool-|StartAndStop).*";
+  private static final String OTHERS_DESCRIPTORS = "|socket:.*|.*\\.jar|/proc/.*|/sys/fs/cgroup.*";
 
   static Footprint of(Worker worker) {
     long pid = worker.program().pid();
-    String descriptors = worker.machine().run("find", "/proc/" + pid + "/fd", "-printf", "%l\\n");
+    // The status of find says nothing: a socket may close while it reads.
+    Command list = Command.of("descriptors", "find", "/proc/" + pid + "/fd", "-printf", "%l\\n");
+    Program find = worker.machine().start(list);
+    find.awaitExit();
     return new Footprint(
         countByKind(threadNames(worker).filter(name -> !name.matches(POOLED_THREADS))),
-        countByKind(descriptors.lines().filter(target -> !target.matches(OTHERS_DESCRIPTORS))),
+        countByKind(find.output().lines().filter(target -> !target.matches(OTHERS_DESCRIPTORS))),
         worker.machine().run("rdma", "resource", "show", "qp", "pid", pid).lines().count(),
         Long.parseLong(field(worker, "status", "VmPin:")));
   }

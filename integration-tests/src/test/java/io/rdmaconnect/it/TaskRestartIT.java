@@ -25,6 +25,7 @@ class TaskRestartIT extends LabTest {
     Footprint before = Footprint.of(worker());
     assertThat(before.queuePairs()).isEqualTo(2);
     assertThat(before.pinnedKib()).isPositive();
+    assertThat(before.descriptors()).containsKey("/dev/infiniband/rdma_cm");
 
     for (int restart = 0; restart < RESTARTS; restart++) {
       ends.get(restart % 2).restartTask(0);
