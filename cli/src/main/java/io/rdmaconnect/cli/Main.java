@@ -7,6 +7,10 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    if (args.length > 0 && args[0].equals("doctor")) {
+      // Its probes fail on purpose, and its findings say all that their log would.
+      System.getProperties().putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", "error");
+    }
     Console console = Console.ofProcess();
     int status;
     try {

@@ -20,6 +20,7 @@ public final class LinkWatch {
   private final Consumer<String> say;
   private boolean listening;
   private long done;
+  private long firstDone;
   private long firstDoneNanos;
   private long lastDoneNanos;
   private long waitingSinceNanos = System.nanoTime();
@@ -55,6 +56,7 @@ public final class LinkWatch {
       lastDoneNanos = System.nanoTime();
       waitingSinceNanos = lastDoneNanos;
       if (this.done == 0) {
+        firstDone = done;
         firstDoneNanos = lastDoneNanos;
         nextReportNanos = lastDoneNanos + FIRST_REPORT_NANOS;
       }
@@ -105,7 +107,8 @@ public final class LinkWatch {
     double seconds = (lastDoneNanos - firstDoneNanos) / 1e9;
     return seconds < 0.1
         ? ""
-        : String.format(Locale.ROOT, " in %.1f s (%.0f a second)", seconds, done / seconds);
+        : String.format(
+            Locale.ROOT, " in %.1f s (%.0f a second)", seconds, (done - firstDone) / seconds);
   }
 
   private String listenAddresses() {

@@ -2,6 +2,9 @@ package io.rdmaconnect.cli.doctor;
 
 import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.Inbound;
+import io.rdmaconnect.transport.InboundHandler;
+import io.rdmaconnect.transport.InboundRecord;
+import io.rdmaconnect.transport.InboundStream;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkKey;
 import io.rdmaconnect.transport.LinkSettings;
@@ -27,6 +30,8 @@ final class PeerProbe {
   private static final String NAME = "rdma-connect-doctor";
 
   private record Role(Protocol protocol, Direction direction, String peer) {}
+
+  private record Attempt(boolean answered, LinkStatus status) {}
 
   /** A ring comes last, since a peer on {@code send} would take its handshake for a sample. */
   private static final List<Role> ROLES =
@@ -60,13 +65,15 @@ final class PeerProbe {
         continue;
       }
       try {
-        LinkStatus status = attempt(role);
-        if (status.connections() > 0) {
+        Attempt attempt = attempt(role);
+        if (attempt.answered()) {
           return Finding.ok(subject, "Answers, and " + role.peer() + ".");
         }
+        LinkStatus status = attempt.status();
         if (status.faults() == 0 && status.state() != LinkState.FAILED) {
           faults.add(
-              "Nothing answered in time. Check the address and the route, or raise --timeout.");
+              "Nothing answered in time. Check the address and the route, see whether the peer's"
+                  + " connector is paused, or raise --timeout.");
           break;
         }
         faults.add(status.detail());
@@ -78,7 +85,7 @@ final class PeerProbe {
     return Finding.problem(subject, String.join("\n", faults));
   }
 
-  private LinkStatus attempt(Role role) {
+  private Attempt attempt(Role role) {
     Map<String, String> roleKeys = new HashMap<>(keys);
     roleKeys.put(LinkKey.PROTOCOL.key(), role.protocol().name().toLowerCase(Locale.ROOT));
     // Under a real stream's name, the probe would take that stream's place.
@@ -86,11 +93,37 @@ final class PeerProbe {
     LinkSettings settings = LinkSettings.parse(roleKeys, role.direction(), role.protocol());
     if (role.direction() == Direction.INBOUND) {
       try (Inbound link = Inbound.open(NAME, settings)) {
-        return Outcome.await(link::status, status -> status.connections() > 0, timeout);
+        // The link counts a sender only once it may begin, so watch for its greeting instead.
+        var greeting = new Greeting(link);
+        LinkStatus status = Outcome.await(link::status, _ -> greeting.hasCome(), timeout);
+        return new Attempt(greeting.hasCome(), status);
       }
     }
     try (Outbound link = Outbound.open(NAME, settings, Outbound.Reconnect.RESEND)) {
-      return Outcome.await(link::status, status -> status.connections() > 0, timeout);
+      LinkStatus status = Outcome.await(link::status, each -> each.connections() > 0, timeout);
+      return new Attempt(status.connections() > 0, status);
     }
+  }
+
+  private static final class Greeting implements InboundHandler {
+    private final Inbound link;
+    private boolean come;
+
+    Greeting(Inbound link) {
+      this.link = link;
+    }
+
+    boolean hasCome() {
+      var _ = link.poll(this, 1, Duration.ZERO);
+      return come;
+    }
+
+    @Override
+    public void onConnect(InboundStream stream) {
+      come = true;
+    }
+
+    @Override
+    public void onRecord(InboundStream stream, InboundRecord record) {}
   }
 }
