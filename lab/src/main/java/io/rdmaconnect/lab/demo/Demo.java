@@ -79,7 +79,7 @@ final class Demo {
       return "shared memory, as this host has no RDMA device. For verbs: ./run demo --soft-roce";
     }
     return machine.isGuest()
-        ? "RDMA verbs on Soft-RoCE, in an emulated guest. This takes a minute or two."
+        ? "RDMA verbs on Soft-RoCE, in an emulated guest. This takes a few minutes."
         : "RDMA verbs on this host's device at " + lab.rdma().address();
   }
 
@@ -99,7 +99,7 @@ final class Demo {
 
   private void stream(String sourceAddress, String receiverAddress, Path received) {
     Command receive =
-        peer("receive").with("--listen", receiverAddress, "--output", received, "--timeout", 60);
+        peer("receive").with("--listen", receiverAddress, "--output", received, "--timeout", 90);
     Program receiver =
         machine.start(
             terminal == null
