@@ -10,7 +10,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { MAX_SIGNALS = 64, PATIENCE_MS = 120000 };
+enum { MAX_SIGNALS = 64, REPORT_MS = 5000, PATIENCE_MS = 120000 };
 
 /* On a little-endian host this is a frame of villas.infiniband, the connectors' default format. */
 typedef struct {
@@ -74,15 +74,17 @@ static inline void open_link(rdmc_link *link, rdmc_role role, char **words, rdmc
 
 /* Makes a step or, if the link is down, says why and waits for a peer. */
 static inline void stay_connected(rdmc_link *link) {
-    if (rdmc_step(link) == RDMC_DOWN) {
-        if (rdmc_connect(link, 1000) != RDMC_OK) {
-            fprintf(stderr, "Waiting. %s\n", rdmc_error(link));
-        }
-        if (rdmc_connect(link, PATIENCE_MS) != RDMC_OK) {
+    if (rdmc_step(link) == RDMC_OK) {
+        return;
+    }
+    for (int waited_ms = 0; rdmc_connect(link, waited_ms > 0 ? REPORT_MS : 0) != RDMC_OK;
+         waited_ms += REPORT_MS) {
+        if (waited_ms >= PATIENCE_MS) {
             quit(1, rdmc_error(link));
         }
-        fprintf(stderr, "Connected.\n");
+        fprintf(stderr, "Waiting. %s\n", rdmc_error(link));
     }
+    fprintf(stderr, "Connected.\n");
 }
 
 #endif

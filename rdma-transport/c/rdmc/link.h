@@ -167,7 +167,10 @@ static inline void rdmc_link_talk(rdmc_link *link) {
     }
     if (!link->wire->fault.raised && rdmc_link_work(link)) {
         link->phase = RDMC_LINK_UP;
-        link->backoff_ms = 0;
+        /* Only a connection that lasts resets it, or a fault after each handshake would spin. */
+        if (link->control.now > link->attempt_deadline) {
+            link->backoff_ms = 0;
+        }
     }
     if (!link->wire->fault.raised) {
         rdmc_control_keep_alive(&link->control);
@@ -215,8 +218,8 @@ static inline void rdmc_link_approach(rdmc_link *link) {
     if (link->phase == RDMC_LINK_MEETING && wire->calls->meet(wire)) {
         rdmc_control_start(&link->control, wire, link->peer_timeout_ms);
         link->phase = RDMC_LINK_HANDSHAKE;
-        rdmc_link_explain(link, "The peer is there, but its handshake is not over. If its "
-                                "connector is paused, resume it.");
+        rdmc_link_explain(link, "The handshake is under way. If it stays so, check whether the "
+                                "connector is paused.");
     }
     if (link->phase == RDMC_LINK_HANDSHAKE) {
         rdmc_link_talk(link);
