@@ -29,11 +29,15 @@ find_registry_jdk() {
     return 1
 }
 
-need_registry_server() {
+need_jdk_17() {
     if ! find_registry_jdk; then
         conda_create "$cache/jdk-17" openjdk=17 || need_packages openjdk-17-jdk-headless
-        find_registry_jdk || fail "The test registry needs JDK 17. Install one under /usr/lib/jvm."
+        find_registry_jdk || fail "The tests need JDK 17 too. Install one under /usr/lib/jvm."
     fi
+}
+
+need_registry_server() {
+    need_jdk_17
     local version build
     version=$(find "$lab/registry/pom.xml" "$lab/registry/src" -type f -print0 | sort -z |
         xargs -0 cat | sha256sum | cut -c1-12)

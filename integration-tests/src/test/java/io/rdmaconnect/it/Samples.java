@@ -42,10 +42,12 @@ final class Samples {
         records,
         count,
         record -> List.of(VillasPeer.Frame.of(record.json()), record.gap()),
-        n -> {
-          List<Double> values = IntStream.range(0, 10).mapToObj(i -> Grid.value(n, i)).toList();
-          return List.of(new VillasPeer.Frame(n, n * 100_000L, values), 0L);
-        });
+        n -> List.of(generated(n), 0L));
+  }
+
+  static VillasPeer.Frame generated(int n) {
+    List<Double> values = IntStream.range(0, 10).mapToObj(i -> Grid.value(n, i)).toList();
+    return new VillasPeer.Frame(n, n * 100_000L, values);
   }
 
   static <T> void assertEach(
