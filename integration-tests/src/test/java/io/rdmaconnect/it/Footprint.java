@@ -37,7 +37,7 @@ record Footprint(
     return new Footprint(
         countByKind(threadNames(worker).filter(name -> !name.matches(POOLED_THREADS))),
         countByKind(find.output().lines().filter(target -> !target.matches(OTHERS_DESCRIPTORS))),
-        worker.machine().run("rdma", "resource", "show", "qp", "pid", pid).lines().count(),
+        queuePairs(worker),
         Long.parseLong(field(worker, "status", "VmPin:")));
   }
 
@@ -47,6 +47,12 @@ record Footprint(
         .isEqualTo(Link.MEMLOCK_BYTES);
     long capabilities = Long.parseUnsignedLong(field(worker, "status", "CapEff:"), 16);
     assertThat(capabilities & (1L << CAP_IPC_LOCK)).as("CAP_IPC_LOCK").isZero();
+  }
+
+  /** All on the machine: the kernel names the thread that made each, which may have ended. */
+  private static long queuePairs(Worker worker) {
+    String all = worker.machine().run("rdma", "resource", "show", "qp");
+    return all.lines().filter(line -> line.contains(" type RC ")).count();
   }
 
   private static String field(Worker worker, String file, String label) {

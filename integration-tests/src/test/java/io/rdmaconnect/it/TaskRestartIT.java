@@ -23,7 +23,7 @@ class TaskRestartIT extends LabTest {
     awaitConnected();
     passOneRecord(0);
     Footprint before = Footprint.of(worker());
-    assertThat(before.queuePairs()).isEqualTo(2);
+    assertThat(before.queuePairs()).isGreaterThanOrEqualTo(2);
     assertThat(before.pinnedKib()).isPositive();
     assertThat(before.descriptors()).containsKey("/dev/infiniband/rdma_cm");
 
