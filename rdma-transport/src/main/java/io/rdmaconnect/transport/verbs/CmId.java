@@ -197,8 +197,9 @@ final class CmId implements AutoCloseable {
               "the port is in use by another program or task. Stop that one, or choose another"
                   + " port; `rdma resource show cm_id` names it.";
           case Errno.EADDRNOTAVAIL, Errno.ENODEV, Errno.ENOENT ->
-              "that address is on no RDMA device of this host. Use an address that `rdma-connect"
-                  + " doctor` lists, or 0.0.0.0.";
+              Devices.downPort(port -> port.addresses().contains(local.getAddress()))
+                  .orElse(
+                      "that address is on no RDMA device of this host. Use an address that `rdma-connect doctor` lists, or 0.0.0.0.");
           case Errno.EACCES -> "a port below 1024 needs privileges. Choose a higher one.";
           default -> null;
         };

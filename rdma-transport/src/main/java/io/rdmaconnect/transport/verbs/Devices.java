@@ -11,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Lists this host's RDMA ports, with the network interfaces that give them addresses. */
@@ -34,6 +36,18 @@ public final class Devices {
     } finally {
       Ibv.FREE_DEVICE_LIST.call(list);
     }
+  }
+
+  /** Cause and remedy, if one of the ports that the test picks is not active. */
+  static Optional<String> downPort(Predicate<Host.Port> concerned) {
+    return ports().stream()
+        .filter(port -> !port.isActive())
+        .filter(concerned)
+        .findFirst()
+        .map(
+            port ->
+                "Port %d of %s is down. Check the cable, the switch and the subnet manager."
+                    .formatted(port.number(), port.device()));
   }
 
   /** The fault of a host on which rdma_cm finds no device. */

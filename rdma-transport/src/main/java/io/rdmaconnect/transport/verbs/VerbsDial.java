@@ -133,7 +133,8 @@ final class VerbsDial implements Fabric.Attempt {
         "no RDMA device of this host has a route to it ("
             + Errno.describe(errno)
             + "). Check that the peer is up, and with `rdma-connect doctor` that a port is active"
-            + " and has an address on the peer's network.");
+            + " and has an address on the peer's network."
+            + Devices.downPort(_ -> true).map(down -> " " + down).orElse(""));
   }
 
   private LinkException unanswered() {
