@@ -80,6 +80,7 @@ class ValidationTest {
         "sink|format=converter format.converter=org.apache.kafka.connect.json.JsonConverter format.converter.schemas.enable=2|format.converter|schemas.enable",
         "sink|sink.resume=peer rdma.protocol=send|sink.resume|Only a ring peer",
         "sink|sink.resume=peer rdma.protocol=table|sink.resume|Only a ring peer",
+        "sink|sink.resume=peer tasks.max=2 rdma.connect=a:1,b:1|sink.resume|tasks.max=1",
         "sink|rdma.protocol=table consumer.override.auto.offset.reset=latest|rdma.protocol|start of the topic",
         "sink|replay.speed=NaN|replay.speed|not a number",
       })

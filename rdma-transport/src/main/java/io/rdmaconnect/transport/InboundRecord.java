@@ -30,6 +30,21 @@ public interface InboundRecord {
 
   List<Header> headers();
 
+  default int headerCount() {
+    return headers().size();
+  }
+
+  /** About the bytes of key, value and headers together. */
+  default int payloadBytes() {
+    byte[] key = key();
+    int bytes = Math.max(valueLength(), 0) + (key == null ? 0 : key.length);
+    for (Header header : headers()) {
+      byte[] value = header.value();
+      bytes += header.name().length() + (value == null ? 0 : value.length);
+    }
+    return bytes;
+  }
+
   /** The Kafka topic that the record came from, or null if it came from none. */
   @Nullable String topic();
 

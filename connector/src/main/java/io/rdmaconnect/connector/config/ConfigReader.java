@@ -164,6 +164,13 @@ public final class ConfigReader {
     return new LinkConverter.Settings(text(Keys.CONVERTER), options);
   }
 
+  public boolean hasSeveralTasks() {
+    return workerKey("tasks.max")
+        .filter(most -> most.matches("[0-9]{1,9}"))
+        .map(most -> TaskShares.count(given, Integer.parseInt(most)) > 1)
+        .orElse(false);
+  }
+
   public TaskId taskId() {
     return new TaskId(
         workerKey("name").orElse("unnamed"),

@@ -25,7 +25,7 @@ public final class TaskShares {
     warnOfUnknownKeys(config);
     List<String> listen = addresses(config, LinkKey.LISTEN);
     List<String> connect = addresses(config, LinkKey.CONNECT);
-    int tasks = Math.max(1, Math.min(maxTasks, Math.max(listen.size(), connect.size())));
+    int tasks = count(config, maxTasks);
     List<Map<String, String>> configs = new ArrayList<>();
     for (int task = 0; task < tasks; task++) {
       Map<String, String> share = new HashMap<>(config);
@@ -38,6 +38,13 @@ public final class TaskShares {
       configs.add(share);
     }
     return configs;
+  }
+
+  static int count(Map<String, String> config, int maxTasks) {
+    int most =
+        Math.max(
+            addresses(config, LinkKey.LISTEN).size(), addresses(config, LinkKey.CONNECT).size());
+    return Math.max(1, Math.min(maxTasks, most));
   }
 
   private static List<String> addresses(Map<String, String> config, LinkKey key) {

@@ -63,6 +63,11 @@ record SinkConfig(
     if (keys.word(RESUME).equals("peer") && keys.protocol() != Protocol.RING) {
       keys.fault(RESUME, "Only a ring peer reports positions. Use kafka, or rdma.protocol=ring.");
     }
+    if (keys.word(RESUME).equals("peer") && keys.hasSeveralTasks()) {
+      keys.fault(
+          RESUME,
+          "Partitions move between tasks, and each task's peer knows only its own positions. Use tasks.max=1, and a connector for each peer.");
+    }
     if (keys.protocol() == Protocol.TABLE
         && !keys.workerKey(OFFSET_RESET).orElse("earliest").equalsIgnoreCase("earliest")) {
       keys.fault(

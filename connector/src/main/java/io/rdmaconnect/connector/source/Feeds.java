@@ -30,7 +30,6 @@ final class Feeds implements AutoCloseable {
   private final Tally taskTally;
   private final SampleStructs structs;
   private final Labels labels;
-  private final TopicNames topics = new TopicNames();
   private final Map<String, NamedStream> streams = new HashMap<>();
   private final SequencedSet<NamedStream> idle = new LinkedHashSet<>();
   private final IdentityHashMap<InboundStream, Feed> byConnection = new IdentityHashMap<>();
@@ -56,7 +55,7 @@ final class Feeds implements AutoCloseable {
   void connect(InboundStream connection) {
     NamedStream stream = streams.get(connection.name());
     if (stream == null) {
-      stream = new NamedStream(connection, config, sequenceBits, topics, taskTally);
+      stream = new NamedStream(connection, config, sequenceBits, taskTally);
       streams.put(stream.name, stream);
       if (!config.isRing()) {
         recall(stream);

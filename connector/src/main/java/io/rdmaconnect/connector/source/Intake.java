@@ -32,6 +32,7 @@ final class Intake implements InboundHandler, AutoCloseable {
 
   private static final long CONFIRMATION_WAIT_NANOS = Duration.ofMillis(2).toNanos();
   private static final long MAX_POLL_BYTES = 16 << 20;
+  private static final long HEADER_HEAP_BYTES = 128;
   private static final int EVENTS_AT_ONCE = 256;
 
   private final LimitedLog rejections = new LimitedLog(LOG);
@@ -143,14 +144,15 @@ final class Intake implements InboundHandler, AutoCloseable {
   public void onRecord(InboundStream stream, InboundRecord message) {
     Feed feed = feeds.of(stream);
     heldBack = null;
+    pollBytes += message.payloadBytes() + HEADER_HEAP_BYTES * message.headerCount();
     try {
       if (message.valueLength() < 0) {
         feed.addValue(message, null, null);
       } else {
-        pollBytes += message.valueLength();
+
         pollSamples += decoder.decode(message, feed);
-        warnIfLarge(stream, message.valueLength());
       }
+      warnIfLarge(stream, message.payloadBytes());
     } catch (FormatException | DataException e) {
       String reason = LimitedLog.oneLine(String.valueOf(e.getMessage()));
       logRejection(stream, reason);

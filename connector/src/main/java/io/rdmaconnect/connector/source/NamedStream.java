@@ -32,18 +32,13 @@ final class NamedStream implements AutoCloseable {
 
   private record Metrics(StreamCounters counters, Tally tally, Registration registration) {}
 
-  NamedStream(
-      InboundStream first,
-      SourceConfig config,
-      int sequenceBits,
-      TopicNames topics,
-      Tally taskTally) {
+  NamedStream(InboundStream first, SourceConfig config, int sequenceBits, Tally taskTally) {
     this.config = config;
     this.sequenceBits = sequenceBits;
     this.taskTally = taskTally;
     name = first.name();
-    topic = topics.resolve(config.topic(), name);
-    errorTopic = topics.resolve(config.errorTopic(), name);
+    topic = TopicNames.resolve(config.topic(), name);
+    errorTopic = TopicNames.resolve(config.errorTopic(), name);
     partition = StreamOffset.partition(name);
     metrics = publish(config, first.counters(), taskTally);
   }

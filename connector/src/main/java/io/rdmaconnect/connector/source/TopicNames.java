@@ -1,7 +1,5 @@
 package io.rdmaconnect.connector.source;
 
-import java.util.HashMap;
-import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -12,11 +10,9 @@ final class TopicNames {
   private static final String PLACEHOLDER = "${stream}";
   private static final int MAX_LENGTH = 249;
   private static final int HASH_LENGTH = 9;
-  private static final int MAX_REMEMBERED = 65_536;
   private static final Pattern ILLEGAL = Pattern.compile("[^a-zA-Z0-9._-]");
 
-  /** Kafka refuses a topic that differs from another only in dots and underscores. */
-  private final Map<String, String> firstSpellings = new HashMap<>();
+  private TopicNames() {}
 
   static @Nullable String faultIn(String template) {
     String example = template.replace(PLACEHOLDER, "x");
@@ -26,27 +22,31 @@ final class TopicNames {
     return example.length() > MAX_LENGTH ? "A topic's name has at most 249 characters." : null;
   }
 
-  String resolve(String template, String stream) {
+  static String resolve(String template, String stream) {
     if (!template.contains(PLACEHOLDER)) {
       return template;
     }
-    String legal = ILLEGAL.matcher(stream).replaceAll("_");
-    // Kafka's own topics start with an underscore, and "." and ".." are refused.
-    boolean leads = template.startsWith(PLACEHOLDER);
-    if (legal.isEmpty() || (leads && (legal.startsWith("_") || legal.startsWith(".")))) {
+    String legal = legal(stream);
+    // Kafka's own topics start with an underscore.
+    if (legal.isEmpty() || (template.startsWith(PLACEHOLDER) && legal.startsWith("_"))) {
       legal = "stream" + legal;
     }
     String topic = template.replace(PLACEHOLDER, legal);
-    if (topic.equals("..")) {
-      topic = "._";
-    }
     if (topic.length() > MAX_LENGTH) {
       topic = topic.substring(0, MAX_LENGTH - HASH_LENGTH) + "-%08x".formatted(topic.hashCode());
     }
-    String unified = topic.replace('.', '_');
-    if (firstSpellings.size() < MAX_REMEMBERED) {
-      firstSpellings.putIfAbsent(unified, topic);
+    return topic;
+  }
+
+  /**
+   * Kafka refuses a topic that differs from another only in dots and underscores. So only an IPv4
+   * address keeps its dots, and nothing else may look like one.
+   */
+  private static String legal(String stream) {
+    if (stream.matches("[0-9]+([.][0-9]+){3}")) {
+      return stream;
     }
-    return firstSpellings.getOrDefault(unified, topic);
+    String legal = ILLEGAL.matcher(stream).replaceAll("_").replace('.', '_');
+    return legal.matches("[0-9]+(_[0-9]+){3}") ? legal.replace('_', '-') : legal;
   }
 }

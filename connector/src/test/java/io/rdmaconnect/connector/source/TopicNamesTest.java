@@ -11,7 +11,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TopicNamesTest {
-  private final TopicNames topics = new TopicNames();
 
   @ParameterizedTest
   @CsvSource({
@@ -19,34 +18,34 @@ class TopicNamesTest {
     "lab.${stream}, fe80::1, lab.fe80__1",
     "lab.${stream}, ${stream}/é, lab.__stream___",
     "${stream}, __consumer_offsets, stream__consumer_offsets",
-    "${stream}, .., stream..",
+    "${stream}, .., stream__",
     ".${stream}, ., ._",
     "samples, a b, samples"
   })
   void makesANameLegal(String template, String stream, String topic) {
-    assertThat(topics.resolve(template, stream)).isEqualTo(topic);
+    assertThat(TopicNames.resolve(template, stream)).isEqualTo(topic);
   }
 
   @Test
   void longNamesStayApart() {
     String stem = "x".repeat(254);
 
-    assertThat(topics.resolve("${stream}", stem + "a"))
+    assertThat(TopicNames.resolve("${stream}", stem + "a"))
         .hasSize(249)
-        .isNotEqualTo(topics.resolve("${stream}", stem + "b"));
+        .isNotEqualTo(TopicNames.resolve("${stream}", stem + "b"));
   }
 
-  @Test
-  void namesThatKafkaWouldTakeForACollisionShareATopic() {
-    assertThat(topics.resolve("${stream}", "rig.a")).isEqualTo("rig.a");
-    assertThat(topics.resolve("${stream}", "rig_a")).isEqualTo("rig.a");
+  @ParameterizedTest
+  @CsvSource({"rig.a, rig_a", "rig_a, rig_a", "192.0.2.1, 192.0.2.1", "192_0.2_1, 192-0-2-1"})
+  void noTwoNamesGiveTopicsThatKafkaTakesForACollision(String stream, String topic) {
+    assertThat(TopicNames.resolve("${stream}", stream)).isEqualTo(topic);
   }
 
   @Property(seed = "1")
   void kafkaTakesEveryResult(@ForAll String stream) {
     for (String template :
         List.of("${stream}", "${stream}.${stream}", "y".repeat(248) + "${stream}")) {
-      String topic = topics.resolve(template, stream);
+      String topic = TopicNames.resolve(template, stream);
 
       assertThat(Topic.isValid(topic)).as(topic).isTrue();
       assertThat(topic).doesNotStartWith("_");

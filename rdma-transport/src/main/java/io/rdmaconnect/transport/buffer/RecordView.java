@@ -67,8 +67,18 @@ final class RecordView implements InboundRecord {
   }
 
   @Override
+  public int payloadBytes() {
+    return RecordLayout.payloadBytes(bytes, at);
+  }
+
+  @Override
+  public int headerCount() {
+    return Bytes.getUnsignedShort(bytes, at + RecordLayout.HEADER_COUNT);
+  }
+
+  @Override
   public List<Header> headers() {
-    int count = Bytes.getUnsignedShort(bytes, at + RecordLayout.HEADER_COUNT);
+    int count = headerCount();
     if (count == 0) {
       return List.of();
     }
