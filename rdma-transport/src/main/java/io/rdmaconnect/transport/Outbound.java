@@ -40,7 +40,7 @@ public interface Outbound extends AutoCloseable {
     return new OutboundLink(name, settings, reconnect, false);
   }
 
-  /** Does one round of work, on a link with no thread. Any other link needs no flush. */
+  /** Lets {@linkplain #append appended} records leave. With no thread, it does a round of work. */
   default void flush() {}
 
   /**
@@ -52,6 +52,15 @@ public interface Outbound extends AutoCloseable {
    *     or has no key on {@code table}
    */
   boolean offer(OutboundRecord record, Duration wait);
+
+  /**
+   * As {@link #offer} with no wait, for a caller that has more records at hand. The record may stay
+   * until the next {@code offer}, {@link #flush} or {@link #awaitAcknowledged}, so that a batch
+   * wakes the link once and leaves in few writes.
+   */
+  default boolean append(OutboundRecord record) {
+    return offer(record, Duration.ZERO);
+  }
 
   /** How many records were taken, which is also the next one's position. */
   long offered();

@@ -71,6 +71,27 @@ public abstract class RingLinkContract extends LinkFixture {
   }
 
   @Test
+  void appendedRecordsLeaveAtAFlushAndWhenTheBufferIsFull() {
+    String address = newAddress();
+    Inbound inbound = listening(address);
+    Outbound outbound = dialling(address, "rdma.buffer.bytes=1048576");
+    Collector got = new Collector();
+
+    assertThat(outbound.append(numbered(0))).isTrue();
+    outbound.flush();
+    got.pollFor(inbound, 1);
+
+    int count = 1;
+    while (outbound.append(numbered(count, 1000 + count % 7))) {
+      count++;
+    }
+    got.pollFor(inbound, count);
+
+    assertThat(count).isGreaterThan(900);
+    assertThat(numbersOf(got)).isEqualTo(IntStream.range(0, count).toArray());
+  }
+
+  @Test
   void mixesRecordsOfNoBytesToEightMebibytesAndRefusesOneMore() {
     int most = 8 << 20;
     int[] sizes = {0, most, 1, 262_112, 262_113, 104, 1 << 20, 3_000_001, 0, 65_536, most, 7};

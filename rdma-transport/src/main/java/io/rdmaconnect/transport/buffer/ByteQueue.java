@@ -81,9 +81,17 @@ final class ByteQueue {
    * follow.
    */
   void commit(int length) {
-    long tail = positions.getPlain(PRODUCERS_TAIL) + length;
-    positions.setPlain(PRODUCERS_TAIL, tail);
-    positions.set(PUBLISHED, tail);
+    append(length);
+    publish();
+  }
+
+  /** Producer: keeps the claimed entry, which the consumer sees only after {@link #publish}. */
+  void append(int length) {
+    positions.setPlain(PRODUCERS_TAIL, positions.getPlain(PRODUCERS_TAIL) + length);
+  }
+
+  void publish() {
+    positions.set(PUBLISHED, positions.getPlain(PRODUCERS_TAIL));
   }
 
   /** Consumer: the position after the last entry. */

@@ -136,7 +136,8 @@ public final class RecordLayout {
     long bytes = (long) Math.max(record.valueLength(), 0) + (key == null ? 0 : key.length);
     List<Header> headers = record.headers();
     for (int i = 0; i < headers.size(); i++) {
-      int nameLength = headers.get(i).name().getBytes(StandardCharsets.UTF_8).length;
+      String name = headers.get(i).name();
+      int nameLength = isAscii(name) ? name.length() : name.getBytes(StandardCharsets.UTF_8).length;
       if (nameLength > MAX_UNSIGNED_SHORT || i == MAX_UNSIGNED_SHORT) {
         throw new RecordRefusedException(
             "A record has at most 65535 headers, and a header's name at most 65535 bytes. Drop the"
@@ -172,14 +173,33 @@ public final class RecordLayout {
     }
     List<Header> headers = record.headers();
     for (int i = 0; i < headers.size(); i++) {
-      byte[] name = headers.get(i).name().getBytes(StandardCharsets.UTF_8);
+      int nameLength = putName(headers.get(i).name(), bytes, end + HEADER_PREFIX_BYTES);
       byte[] headerValue = headers.get(i).value();
-      Bytes.putShort(bytes, end, name.length);
+      Bytes.putShort(bytes, end, nameLength);
       Bytes.putInt(bytes, end + Short.BYTES, headerValue == null ? -1 : headerValue.length);
-      end = append(headerValue, bytes, append(name, bytes, end + HEADER_PREFIX_BYTES));
+      end = append(headerValue, bytes, end + HEADER_PREFIX_BYTES + nameLength);
     }
     Bytes.putShort(bytes, at + HEADER_COUNT, headers.size());
     Bytes.putInt(bytes, at + LENGTH, end - at);
+  }
+
+  /** Returns the name's length in bytes. An ASCII name, as nearly all are, allocates nothing. */
+  private static int putName(String name, byte[] bytes, int at) {
+    if (!isAscii(name)) {
+      return append(name.getBytes(StandardCharsets.UTF_8), bytes, at) - at;
+    }
+    for (int i = 0; i < name.length(); i++) {
+      bytes[at + i] = (byte) name.charAt(i);
+    }
+    return name.length();
+  }
+
+  private static boolean isAscii(String text) {
+    int all = 0;
+    for (int i = 0; i < text.length(); i++) {
+      all |= text.charAt(i);
+    }
+    return all < 0x80;
   }
 
   private static int append(byte @Nullable [] part, byte[] bytes, int at) {

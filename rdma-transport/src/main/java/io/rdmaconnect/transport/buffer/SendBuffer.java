@@ -27,6 +27,10 @@ public final class SendBuffer {
   // Written for each record, so they have a cache line that the link's thread does not read.
   private static final int OFFERED = 16;
   private static final int VALUE_BYTES = 17;
+  private static final int UNFLUSHED_BYTES = 18;
+
+  /** Lets the link work on a long batch while the user still adds to it. */
+  private static final int FLUSH_AFTER_BYTES = 128 << 10;
 
   /** The user's leave for a connection to go on, from a position. */
   record Restart(long connection, long position) {}
@@ -55,6 +59,13 @@ public final class SendBuffer {
 
   /** Copies the record in, if there is room. Its payload is at most 1 GiB. */
   public boolean tryOffer(OutboundRecord record) {
+    boolean taken = tryAppend(record);
+    flush();
+    return taken;
+  }
+
+  /** As {@link #tryOffer}, but the link may not see the record before a {@link #flush}. */
+  public boolean tryAppend(OutboundRecord record) {
     byte[] topic = topicBytes(record.topic());
     int length = (int) payloadBytes(record) + RecordLayout.overheadBytes(topic.length);
     long position = counts.getPlain(OFFERED);
@@ -83,9 +94,21 @@ public final class SendBuffer {
     counts.setRelease(OFFERED, position + 1);
     counts.setRelease(
         VALUE_BYTES, counts.getPlain(VALUE_BYTES) + Math.max(record.valueLength(), 0));
-    queue.commit(entryBytes);
-    wakers.link().run();
+    queue.append(entryBytes);
+    long unflushed = counts.getPlain(UNFLUSHED_BYTES) + length;
+    counts.setPlain(UNFLUSHED_BYTES, unflushed);
+    if (unflushed >= FLUSH_AFTER_BYTES) {
+      flush();
+    }
     return true;
+  }
+
+  public void flush() {
+    if (counts.getPlain(UNFLUSHED_BYTES) > 0) {
+      counts.setPlain(UNFLUSHED_BYTES, 0);
+      queue.publish();
+      wakers.link().run();
+    }
   }
 
   public long offered() {
@@ -118,6 +141,7 @@ public final class SendBuffer {
   }
 
   public void restart(PeerReport answered) {
+    flush();
     // A report answered twice must not discard records that its peer is being sent.
     if (answered.connection() > restart.connection()) {
       restart = new Restart(answered.connection(), offered());
@@ -147,6 +171,10 @@ public final class SendBuffer {
   void publishAcknowledged(long position) {
     acknowledged = position;
     wakers.user().run();
+  }
+
+  boolean holdsOutsized() {
+    return outsizedBytes.get() > 0;
   }
 
   byte[] outsized(long position) {

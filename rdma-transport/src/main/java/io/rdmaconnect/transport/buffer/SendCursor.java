@@ -9,9 +9,15 @@ import java.util.List;
  * not acknowledged. It outlives connections, and serves one at a time.
  */
 public final class SendCursor {
+  private static final int RECORDS_PER_MARK = 64;
+
   private final SendBuffer buffer;
   private final ByteQueue queue;
   private final boolean asksUser;
+
+  /** Where every 64th record that was sent lies, so that freeing many need not visit each. */
+  private final long[] marks;
+
   private long published;
   private long next;
   private long nextPosition;
@@ -25,6 +31,9 @@ public final class SendCursor {
     this.buffer = buffer;
     this.queue = buffer.queue;
     this.asksUser = asksUser;
+    marks =
+        new long
+            [Math.max(2, 2 * (queue.capacity() / RecordLayout.HEADER_BYTES / RECORDS_PER_MARK))];
   }
 
   /** Begins with a peer that is ready for records. */
@@ -88,6 +97,9 @@ public final class SendCursor {
   public void advance() {
     next += entryBytes(next);
     nextPosition++;
+    if (nextPosition % RECORDS_PER_MARK == 0) {
+      marks[markOf(nextPosition)] = next;
+    }
     stalled = false;
   }
 
@@ -137,6 +149,11 @@ public final class SendCursor {
     if (target <= oldestPosition) {
       return 0;
     }
+    long marked = target - target % RECORDS_PER_MARK;
+    if (marked > oldestPosition && !buffer.holdsOutsized()) {
+      oldest = marks[markOf(marked)];
+      oldestPosition = marked;
+    }
     for (; oldestPosition < target; oldestPosition++) {
       oldest = queue.entryAt(oldest);
       if (queue.array()[queue.index(oldest) + RecordLayout.KIND] == SendBuffer.KIND_OUTSIZED) {
@@ -147,6 +164,10 @@ public final class SendCursor {
     queue.release(oldest);
     buffer.publishAcknowledged(target);
     return 1;
+  }
+
+  private int markOf(long position) {
+    return (int) (position / RECORDS_PER_MARK) & (marks.length - 1);
   }
 
   private int entryBytes(long entry) {

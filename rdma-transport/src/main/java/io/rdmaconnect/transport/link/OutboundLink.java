@@ -56,7 +56,19 @@ public final class OutboundLink implements Outbound {
   }
 
   @Override
+  public boolean append(OutboundRecord record) {
+    driver.report.throwIfOver();
+    check(record);
+    if (buffer.tryAppend(record)) {
+      return true;
+    }
+    buffer.flush();
+    return false;
+  }
+
+  @Override
   public void flush() {
+    buffer.flush();
     driver.drive();
   }
 
@@ -72,6 +84,7 @@ public final class OutboundLink implements Outbound {
 
   @Override
   public boolean awaitAcknowledged(long position, Duration wait) {
+    buffer.flush();
     awaited = position;
     if (!reachedAwaited.getAsBoolean()) {
       driver.await(reachedAwaited, Driver.nanos(wait));

@@ -19,6 +19,9 @@ public final class RingReceiver implements Session, ControlChannel.Listener {
   /** The first acknowledgement after a pause leaves at once; those behind it leave together. */
   private static final long ACKNOWLEDGE_EVERY_NANOS = 1_000_000;
 
+  /** Bounds one peer's turn, and keeps the copy in the nearest cache while it is checked. */
+  private static final int TURN_BYTES = 32 << 10;
+
   private final Wire wire;
   private final ReceiveBuffer buffer;
   private final int maxRecordBytes;
@@ -155,6 +158,7 @@ public final class RingReceiver implements Session, ControlChannel.Listener {
     int start = dropping ? 0 : claim;
     ring.get(consumed, array, start, bytes);
 
+    boolean moreFollows = written - consumed > bytes;
     int end = start + bytes;
     int at = start;
     int records = 0;
@@ -162,6 +166,9 @@ public final class RingReceiver implements Session, ControlChannel.Listener {
     try {
       while (at < end && array[at + RecordLayout.KIND] != Piece.KIND) {
         int length = RecordLayout.length(array, at);
+        if (length > end - at && moreFollows && records > 0) {
+          break;
+        }
         if (length < RecordLayout.HEADER_BYTES || length > end - at) {
           throw ControlChannel.violation("a record of the impossible length " + length);
         }
@@ -183,19 +190,18 @@ public final class RingReceiver implements Session, ControlChannel.Listener {
     return records;
   }
 
-  /** As many whole entries as fit a quarter of the ring, which bounds one peer's turn. */
+  /**
+   * One turn's bytes, or the first record if that is longer. The copy ends on a record's end if all
+   * are as long as the first. A record that it cuts is copied again in the next turn.
+   */
   private int bytesToCopy() {
-    if (written - consumed <= ring.quarter()) {
+    int turn = Math.min(TURN_BYTES, ring.quarter());
+    if (written - consumed <= turn) {
       return (int) (written - consumed);
     }
-    int bytes = 0;
-    while (true) {
-      int length = ring.peekInt(consumed + bytes);
-      if (length < RecordLayout.HEADER_BYTES || length > ring.quarter() - bytes) {
-        return bytes == 0 ? ring.quarter() : bytes;
-      }
-      bytes += Bytes.align(length);
-    }
+    int hint = Math.clamp(ring.peekInt(consumed), RecordLayout.HEADER_BYTES, ring.quarter());
+    int first = Bytes.align(hint);
+    return (int) Math.min(written - consumed, Math.max(first, turn - turn % first));
   }
 
   private int returnPieces() {
