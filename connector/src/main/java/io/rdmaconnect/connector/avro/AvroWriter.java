@@ -85,12 +85,28 @@ final class AvroWriter {
   }
 
   private static Step array(Schema type) {
+    if (type.getElementType().getType() == Schema.Type.DOUBLE) {
+      return doubles(type);
+    }
     Step item = step(type.getElementType());
     return (value, out) -> {
       List<?> list = as(List.class, type, value);
       out.setItemCount(list.size());
       for (Object each : list) {
         item.write(each, out);
+      }
+      out.writeArrayEnd();
+    };
+  }
+
+  /** Most of a sample. In a loop of its own, the JIT need not box what the list keeps unboxed. */
+  private static Step doubles(Schema type) {
+    Schema element = type.getElementType();
+    return (value, out) -> {
+      List<?> list = as(List.class, type, value);
+      out.setItemCount(list.size());
+      for (Object each : list) {
+        out.writeDouble(each instanceof Double plain ? plain : real(element, each));
       }
       out.writeArrayEnd();
     };

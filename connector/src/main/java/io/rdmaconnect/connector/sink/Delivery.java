@@ -91,6 +91,7 @@ final class Delivery implements AutoCloseable {
       backlog.addAll(records);
     } else {
       send(records);
+      link.flush();
     }
     figures.backlog = backlog.size();
     holdConsumerBack();
@@ -152,7 +153,7 @@ final class Delivery implements AutoCloseable {
   }
 
   private boolean offer(OutboundRecord message) {
-    if (link.offer(message, Duration.ZERO)) {
+    if (link.append(message)) {
       return true;
     }
     long nanosLeft = putDeadlineNanos - System.nanoTime();
