@@ -21,6 +21,7 @@
     <module>connector</module>
     <module>cli</module>
     <module>lab</module>
+    <module>lab/bench</module>
     <module>integration-tests</module>
   </modules>
 

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>rdma-lab</artifactId>
-  <description>A local Kafka, the Soft-RoCE guest, the demo and the benchmarks. Not shipped.</description>
+  <description>A local Kafka, the Soft-RoCE guest and the demo. Not shipped.</description>
 
   <dependencies>
     <dependency>

@@ -1,0 +1,86 @@
+package io.rdmaconnect.lab.bench;
+
+import io.rdmaconnect.lab.bench.agent.Terms;
+import io.rdmaconnect.lab.bench.agent.Work;
+import io.rdmaconnect.lab.bench.report.Comparison;
+import io.rdmaconnect.lab.bench.report.Target;
+import io.rdmaconnect.lab.kafka.ConnectorConfig;
+import java.util.List;
+
+/** The source in a real worker, fed over shared memory as fast as it takes samples. */
+final class SourceRows {
+  static final String EXAMPLE = "source-throughput";
+  private static final int SAMPLES_PER_RECORD = 100;
+
+  private SourceRows() {}
+
+  static List<Comparison> throughput(Rig rig, Encoding encoding) {
+    Rounds rounds = rig.alternate(3, () -> noWork(rig, encoding), () -> source(rig, encoding, 1));
+    return List.of(
+        rounds.rate(
+            "Source, " + encoding.label() + ": records", "task with no work", Target.atLeast(0.9)));
+  }
+
+  static List<Comparison> samplesPerRecord(Rig rig, Encoding encoding, Target target) {
+    Rounds rounds =
+        rig.alternate(3, () -> producer(rig), () -> source(rig, encoding, SAMPLES_PER_RECORD));
+    return List.of(
+        rounds.rate(
+            "Source, " + encoding.label() + ", 100 a record: samples",
+            "KafkaProducer, bytes",
+            target));
+  }
+
+  static ConnectorConfig config(Rig rig, TrialTopic topic, Encoding encoding, String socket) {
+    return Tuning.of(EXAMPLE, encoding.applyTo(rig, ConnectorConfig.source(topic.name)))
+        .overShm()
+        .listening(socket);
+  }
+
+  /** A simulator that sleeps when it is held back, since it shares the worker's processors. */
+  static Terms sender(String socket) {
+    return Terms.NONE
+        .with("pipe", "link")
+        .with("rdma.transport", "shm")
+        .with("rdma.idle.strategy", "sleep")
+        .with("to", socket);
+  }
+
+  private static Terms source(Rig rig, Encoding encoding, int samplesPerRecord) {
+    String socket = rig.freshSocket();
+    try (var topic = new TrialTopic(rig)) {
+      Terms sent;
+      try (var _ =
+          rig.worker()
+              .create(
+                  config(rig, topic, encoding, socket)
+                      .with("samples.per.record", samplesPerRecord))) {
+        // The sender's rate is that of the acknowledgements, which follow Kafka's.
+        sent = rig.agent("simulator").run(Work.SEND, sender(socket).with(rig.timed()));
+      }
+      topic.requireSamples(sent.number("count"), encoding);
+      return sent;
+    }
+  }
+
+  private static Terms noWork(Rig rig, Encoding encoding) {
+    try (var topic = new TrialTopic(rig);
+        var _ =
+            rig.worker()
+                .create(
+                    config(rig, topic, encoding, "unused")
+                        .with("connector.class", "NoWorkSource"))) {
+      return Terms.NONE.with("rate", topic.growthRate());
+    }
+  }
+
+  private static Terms producer(Rig rig) {
+    try (var topic = new TrialTopic(rig)) {
+      Terms sent =
+          rig.agent("producer")
+              .run(Work.SEND, Tuning.producer(rig, EXAMPLE, topic).with(rig.timed()));
+      Ends.requireAll(sent.number("count"), topic.size());
+      return sent;
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package io.rdmaconnect.lab.bench;
+
+import io.rdmaconnect.lab.bench.agent.Terms;
+import io.rdmaconnect.lab.kafka.ConnectorConfig;
+import io.rdmaconnect.lab.kafka.Json;
+import io.rdmaconnect.lab.machine.TextFiles;
+import io.rdmaconnect.lab.machine.Workspace;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * Kafka's client settings, read from {@code config-examples/} so that those are what is measured.
+ */
+final class Tuning {
+  private Tuning() {}
+
+  /** Gives a connector the client overrides of an example. */
+  static ConnectorConfig of(String example, ConnectorConfig config) {
+    ConnectorConfig tuned = config;
+    for (Map.Entry<String, String> each : overrides(example).entrySet()) {
+      tuned = tuned.with(each.getKey(), each.getValue());
+    }
+    return tuned;
+  }
+
+  /** The terms of a plain producer with the same overrides. */
+  static Terms producer(Rig rig, String example, TrialTopic topic) {
+    Terms terms =
+        Terms.NONE
+            .with("pipe", "producer")
+            .with("topic", topic.name)
+            .with("producer.bootstrap.servers", rig.lab.broker().bootstrapServers());
+    for (Map.Entry<String, String> each : overrides(example).entrySet()) {
+      terms = terms.with(each.getKey().replace(".override.", "."), each.getValue());
+    }
+    return terms;
+  }
+
+  private static Map<String, String> overrides(String example) {
+    Path file = Workspace.checkout().resolve("config-examples/" + example + ".json");
+    return Json.parse(TextFiles.read(file)).required("config").properties().stream()
+        .filter(each -> each.getKey().contains(".override."))
+        .collect(Collectors.toMap(Map.Entry::getKey, each -> each.getValue().asText()));
+  }
+}
