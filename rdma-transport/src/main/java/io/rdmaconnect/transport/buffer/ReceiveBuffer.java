@@ -100,7 +100,12 @@ public final class ReceiveBuffer {
   /** Publishes the first {@code bytes} of the claim, which hold valid records. */
   public void commitRecords(Stream stream, int bytes, int records, long valueBytes) {
     stream.counts.addQueued(records, valueBytes);
-    commit(claimed, Entry.RECORDS, stream, Entry.HEADER_BYTES + bytes, clock.epochNanos());
+    commit(
+        claimed,
+        Entry.RECORDS,
+        stream,
+        Entry.HEADER_BYTES + bytes,
+        clock.epochNanos(System.nanoTime()));
   }
 
   /** How many frames of this size are sure to fit, up to {@code wanted}. */
@@ -110,8 +115,12 @@ public final class ReceiveBuffer {
     return hasRoom(each, frames * each + keptBytes()) ? frames : 0;
   }
 
-  /** Takes a frame of the {@code send} protocol, or drops and counts it. */
-  public void addFrame(Stream stream, MemorySegment source, long offset, int length) {
+  /**
+   * Takes a frame of the {@code send} protocol, or drops and counts it. The frames of one poll
+   * share its time, which saves reading the clock for each.
+   */
+  public void addFrame(
+      Stream stream, MemorySegment source, long offset, int length, long polledNanos) {
     long position = stream.nextFramePosition++;
     int bytes = RecordLayout.HEADER_BYTES + Bytes.align(length);
     int at = claimRecords(stream, bytes);
@@ -123,7 +132,9 @@ public final class ReceiveBuffer {
     RecordLayout.putHeader(array, at, position, OutboundRecord.NO_TIMESTAMP, -1, length);
     MemorySegment.copy(
         source, ValueLayout.JAVA_BYTE, offset, array, at + RecordLayout.HEADER_BYTES, length);
-    commitRecords(stream, bytes, 1, length);
+    stream.counts.addQueued(1, length);
+    commit(
+        claimed, Entry.RECORDS, stream, Entry.HEADER_BYTES + bytes, clock.epochNanos(polledNanos));
   }
 
   public void drop(Stream stream, int records, long valueBytes, long nextPosition) {
@@ -176,7 +187,12 @@ public final class ReceiveBuffer {
     assemblingBytes -= record.length;
     stream.counts.addQueued(1, Math.max(RecordLayout.valueLength(record, 0), 0));
     attachments.add(record);
-    commit(claimed, Entry.LARGE_RECORD, stream, Entry.HEADER_BYTES, clock.epochNanos());
+    commit(
+        claimed,
+        Entry.LARGE_RECORD,
+        stream,
+        Entry.HEADER_BYTES,
+        clock.epochNanos(System.nanoTime()));
     return true;
   }
 

@@ -10,15 +10,15 @@ final class WallClock {
   private static final long STEP_NANOS = 100_000;
 
   private long offset;
-  private long checkedAt = System.nanoTime() - RECHECK_NANOS;
+  private long checkedAt;
 
-  long epochNanos() {
-    long now = System.nanoTime();
-    if (now - checkedAt >= RECHECK_NANOS) {
+  long epochNanos(long now) {
+    if (offset == 0 || now - checkedAt >= RECHECK_NANOS) {
+      long before = System.nanoTime();
       Instant instant = Instant.now();
       long after = System.nanoTime();
       long measured = instant.getEpochSecond() * 1_000_000_000 + instant.getNano() - after;
-      boolean undisturbed = after - now < STEP_NANOS;
+      boolean undisturbed = after - before < STEP_NANOS;
       if (offset == 0 || (undisturbed && Math.abs(measured - offset) > STEP_NANOS)) {
         offset = measured;
       }

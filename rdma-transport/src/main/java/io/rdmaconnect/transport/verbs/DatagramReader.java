@@ -75,7 +75,7 @@ final class DatagramReader implements Session {
                   .formatted(length, frameBytes)
               + " shorter frames.");
     } else {
-      buffer.addFrame(stream, receives.memory(), offset + QueuePlan.GRH_BYTES, length);
+      buffer.addFrame(stream, receives.memory(), offset + QueuePlan.GRH_BYTES, length, nowNanos);
     }
   }
 }

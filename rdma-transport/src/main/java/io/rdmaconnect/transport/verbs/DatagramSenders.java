@@ -1,6 +1,7 @@
 package io.rdmaconnect.transport.verbs;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.buffer.ReceiveBuffer;
@@ -47,6 +48,11 @@ final class DatagramSenders {
   private final LinkSettings settings;
   private final boolean ethernet;
   private final Consumer<String> onRefusal;
+  private @Nullable Sender last;
+  private long lastHigh;
+  private long lastLow;
+  private long lastRest;
+  private long lastSource;
   private int streams;
   private long nextSweepNanos = System.nanoTime();
 
@@ -61,6 +67,31 @@ final class DatagramSenders {
   /** The stream of this frame's sender, or null if the sender is refused. */
   @Nullable Stream find(
       CompletionQueue completions, int index, MemorySegment memory, long grh, long nowNanos) {
+    // Frames come in runs from one sender, and these words hold its address in any kind of header.
+    long high = memory.get(JAVA_LONG_UNALIGNED, grh + SOURCE_GID);
+    long low = memory.get(JAVA_LONG_UNALIGNED, grh + SOURCE_GID + Long.BYTES);
+    long rest = memory.get(JAVA_LONG_UNALIGNED, grh + IPV4_SOURCE);
+    long source =
+        (long) completions.sourceLid(index) << Integer.SIZE | completions.sourceQueuePair(index);
+    if (last == null
+        || high != lastHigh
+        || low != lastLow
+        || rest != lastRest
+        || source != lastSource) {
+      last = lookUp(completions, index, memory, grh, nowNanos);
+      lastHigh = high;
+      lastLow = low;
+      lastRest = rest;
+      lastSource = source;
+    }
+    if (last.stream != null) {
+      last.heardNanos = nowNanos;
+    }
+    return last.stream;
+  }
+
+  private Sender lookUp(
+      CompletionQueue completions, int index, MemorySegment memory, long grh, long nowNanos) {
     byte[] key = probe.array();
     Arrays.fill(key, (byte) 0);
     if (!completions.hasGrh(index)) {
@@ -73,13 +104,7 @@ final class DatagramSenders {
     }
     probe.putInt(ADDRESS_BYTES, completions.sourceQueuePair(index));
     Sender sender = senders.get(probe);
-    if (sender == null) {
-      return meet(completions.hasGrh(index), nowNanos);
-    }
-    if (sender.stream != null) {
-      sender.heardNanos = nowNanos;
-    }
-    return sender.stream;
+    return sender != null ? sender : meet(completions.hasGrh(index), nowNanos);
   }
 
   void forgetSilent(long nowNanos) {
@@ -87,6 +112,7 @@ final class DatagramSenders {
       return;
     }
     nextSweepNanos = nowNanos + SWEEP_NANOS;
+    last = null;
     long timeout = settings.timeouts().peer().toNanos();
     senders
         .values()
@@ -98,7 +124,7 @@ final class DatagramSenders {
     senders.values().removeIf(sender -> close(sender, reason));
   }
 
-  private @Nullable Stream meet(boolean hasGrh, long nowNanos) {
+  private Sender meet(boolean hasGrh, long nowNanos) {
     InetAddress address = Sockaddr.address(Arrays.copyOf(probe.array(), ADDRESS_BYTES));
     String name =
         hasGrh ? address.getHostAddress() : "lid-" + probe.getInt(ADDRESS_BYTES - Integer.BYTES);
@@ -114,14 +140,15 @@ final class DatagramSenders {
       stream = buffer.open(new Stream.Sender(name, peer, 0, 0));
       refusal = stream == null ? "the buffer is full. Resume the connector." : null;
     }
+    var sender = new Sender(stream, nowNanos);
     if (stream != null || senders.size() - streams < MAX_REFUSED) {
       streams += stream == null ? 0 : 1;
-      senders.put(ByteBuffer.wrap(probe.array().clone()), new Sender(stream, nowNanos));
+      senders.put(ByteBuffer.wrap(probe.array().clone()), sender);
     }
     if (refusal != null) {
       onRefusal.accept("Ignoring the frames of " + peer + ": " + refusal);
     }
-    return stream;
+    return sender;
   }
 
   private boolean close(Sender sender, String reason) {

@@ -49,7 +49,7 @@ final class FrameReader implements Session {
     int count = completions.poll(most);
     if (count > 0) {
       lastHeardNanos = nowNanos;
-      take(stream, count);
+      take(stream, count, nowNanos);
       return count;
     }
     if (count < 0) {
@@ -87,12 +87,13 @@ final class FrameReader implements Session {
     return opened;
   }
 
-  private void take(Stream from, int count) {
+  private void take(Stream from, int count, long nowNanos) {
     for (int i = 0; i < count; i++) {
       long index = completions.requestId(i);
       int status = completions.status(i);
       if (status == Ibv.IBV_WC_SUCCESS && completions.opcode(i) != Ibv.IBV_WC_RECV_RDMA_WITH_IMM) {
-        buffer.addFrame(from, receives.memory(), receives.offset(index), completions.length(i));
+        buffer.addFrame(
+            from, receives.memory(), receives.offset(index), completions.length(i), nowNanos);
       } else if (status == Ibv.IBV_WC_WR_FLUSH_ERR) {
         health.failCompletion(status);
       } else {
