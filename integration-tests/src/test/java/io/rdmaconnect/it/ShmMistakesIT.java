@@ -27,7 +27,7 @@ class ShmMistakesIT extends LabTest {
     assertFails(
         machine(),
         cli("receive", "--listen", "127.0.0.1:1337"),
-        "Cannot load libibverbs",
+        "Cannot load librdmacm.so.1",
         "apt install libibverbs1");
   }
 

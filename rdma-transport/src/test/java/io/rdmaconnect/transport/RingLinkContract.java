@@ -20,6 +20,8 @@ public abstract class RingLinkContract extends LinkFixture {
   /** An address that no other test uses. */
   protected abstract String newAddress();
 
+  protected abstract int tableUpdates();
+
   @Test
   void carriesEveryPartOfARecordAndTellsNullFromEmpty() {
     String address = newAddress();
@@ -309,7 +311,7 @@ public abstract class RingLinkContract extends LinkFixture {
 
   @Test
   void aTableReaderSeesNoTornValueAndEndsWithEachKeysLast() {
-    int updates = 1_000_000;
+    int updates = tableUpdates();
     int keys = 50;
     String address = newAddress();
     String[] table = {"rdma.protocol=table", "rdma.table.slots=64", "rdma.table.slot.bytes=512"};

@@ -22,6 +22,11 @@ class ShmLinkTest extends RingLinkContract {
   }
 
   @Override
+  protected int tableUpdates() {
+    return 1_000_000;
+  }
+
+  @Override
   protected String newAddress() {
     return folder.resolve("link " + addresses++).toString();
   }

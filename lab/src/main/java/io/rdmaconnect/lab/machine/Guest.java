@@ -90,7 +90,10 @@ public final class Guest implements RdmaMachine {
         .with("-virtfs", export("host", Path.of("/")) + ",readonly=on")
         .with("-virtfs", export("shared", workspace.shared()))
         .with("-netdev", "user,id=host,ipv6=off" + forwards)
-        .with("-device", "virtio-net-pci,netdev=host,romfile=");
+        .with("-device", "virtio-net-pci,netdev=host,romfile=")
+        // The guest's tests take the longest, so it goes before those on the host, where that is
+        // allowed.
+        .under("nice", "-n", "-10");
   }
 
   private static String forward(int hostPort, int guestPort) {

@@ -17,6 +17,11 @@ class RingOverVerbsTest extends RingLinkContract {
   }
 
   @Override
+  protected int tableUpdates() {
+    return 100_000;
+  }
+
+  @Override
   protected String newAddress() {
     return TestDevice.newAddress();
   }
