@@ -67,10 +67,7 @@ final class AsyncEvents {
   private static void dispatch(Device device, int type, long element) {
     switch (type) {
       case Ibv.IBV_EVENT_PORT_ERR ->
-          LOG.warn(
-              "Port {} of {} is down. Check the cable, the switch and the subnet manager.",
-              (int) element,
-              device.name());
+          LOG.warn("{}", Devices.portIsDown(device.name(), (int) element));
       case Ibv.IBV_EVENT_PORT_ACTIVE ->
           LOG.info("Port {} of {} is up.", (int) element, device.name());
       case Ibv.IBV_EVENT_DEVICE_FATAL ->

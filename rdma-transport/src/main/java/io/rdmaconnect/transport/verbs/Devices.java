@@ -44,10 +44,12 @@ public final class Devices {
         .filter(port -> !port.isActive())
         .filter(concerned)
         .findFirst()
-        .map(
-            port ->
-                "Port %d of %s is down. Check the cable, the switch and the subnet manager."
-                    .formatted(port.number(), port.device()));
+        .map(port -> portIsDown(port.device(), port.number()));
+  }
+
+  static String portIsDown(String device, int port) {
+    return "Port %d of %s is down. Check the cable, the switch and the subnet manager."
+        .formatted(port, device);
   }
 
   /** The fault of a host on which rdma_cm finds no device. */

@@ -28,10 +28,27 @@ final class VerbsListener implements Fabric.Attempt {
           CmId id = resources.own(fabric.createId());
           id.setTypeOfService(fabric.plan().settings().tuning());
           id.listen(local);
+          requireActivePort(id, local);
           var listener = new VerbsListener(fabric, local, id, outcome);
           id.onEvent(listener::onEvent);
           return listener;
         });
+  }
+
+  /**
+   * Binding can succeed on a port that is down, and the link would then wait without saying why.
+   */
+  private static void requireActivePort(CmId id, InetSocketAddress local) {
+    if (id.context() != 0) {
+      Device device = Device.of(id.context());
+      if (device.port(id.port()).state() != Ibv.IBV_PORT_ACTIVE) {
+        throw LinkException.passing(
+            "Cannot listen on "
+                + Sockaddr.text(local)
+                + ": "
+                + Devices.portIsDown(device.name(), id.port()));
+      }
+    }
   }
 
   private VerbsListener(
