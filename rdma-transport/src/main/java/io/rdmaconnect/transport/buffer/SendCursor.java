@@ -103,6 +103,38 @@ public final class SendCursor {
     stalled = false;
   }
 
+  /**
+   * Passes over the records that lie one after another from {@link #start}, as far as they fit the
+   * room and surely fit the peer, and returns their bytes. It follows a true {@link #hasNext}.
+   */
+  public int advanceRun(int room) {
+    published = queue.published();
+    long limit = buffer.peerLimit().bytes();
+    byte[] array = queue.array();
+    int first = queue.index(next);
+    int end = first + (int) Math.min(published - next, Math.min(room, array.length - first));
+    int at = first;
+    long position = nextPosition;
+    while (at < end) {
+      // A negative length marks the skip to the array's start.
+      int length = RecordLayout.length(array, at);
+      if (length < 0
+          || Bytes.align(length) > end - at
+          || length - RecordLayout.HEADER_BYTES > limit
+          || array[at + RecordLayout.KIND] == SendBuffer.KIND_OUTSIZED) {
+        break;
+      }
+      at += Bytes.align(length);
+      if (++position % RECORDS_PER_MARK == 0) {
+        marks[markOf(position)] = next + at - first;
+      }
+    }
+    next += at - first;
+    nextPosition = position;
+    stalled &= at == first;
+    return at - first;
+  }
+
   /** Passes over the records before this position, as far as they have been offered. */
   public void skipTo(long position) {
     while (nextPosition < position && hasNext()) {

@@ -84,6 +84,15 @@ final class RingWriter {
   private int stageRecords(int room, long nowNanos) {
     byte[] array = cursor.array();
     int first = cursor.start();
+    int bytes = pacer.isUnpaced() ? cursor.advanceRun(room) : 0;
+    if (bytes == 0) {
+      bytes = advanceOneByOne(array, first, room, nowNanos);
+    }
+    ring.put(written, array, first, bytes);
+    return bytes;
+  }
+
+  private int advanceOneByOne(byte[] array, int first, int room, long nowNanos) {
     int at = first;
     do {
       int length = Bytes.align(RecordLayout.length(array, at));
@@ -99,7 +108,6 @@ final class RingWriter {
       cursor.advance();
       at += length;
     } while (cursor.hasNext() && cursor.isInQueue() && cursor.start() == at);
-    ring.put(written, array, first, at - first);
     return at - first;
   }
 
