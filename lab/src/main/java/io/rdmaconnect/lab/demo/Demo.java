@@ -35,7 +35,8 @@ final class Demo {
     this.lab = lab;
     this.terminal = terminal;
     machine = overVerbs ? lab.rdma() : lab.host();
-    rateHz = machine.isGuest() ? 300 : 10_000;
+    // An emulated worker that has only just started manages about this many.
+    rateHz = machine.isGuest() ? 30 : 10_000;
     count = rateHz * SECONDS;
   }
 
