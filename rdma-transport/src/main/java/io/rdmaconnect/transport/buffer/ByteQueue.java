@@ -6,25 +6,34 @@ import java.util.concurrent.atomic.AtomicLongArray;
  * A bounded queue of entries in one array, from one producer thread to one consumer thread. An
  * entry starts with its length, is aligned to eight bytes and never wraps. Positions count bytes
  * from the start, and only grow.
+ *
+ * <p>If one thread is both, an empty queue starts again at the start of the array, and so stays in
+ * the processor's cache. Between two threads that is slower than going on: each line would have to
+ * be taken back from the consumer's core, and the processor does not do that ahead of time.
  */
 final class ByteQueue {
   static final int FULL = -1;
+
+  private static final int REWIND_AFTER_BYTES = 8 << 10;
 
   /** In place of a length: the next entry is at the start of the array. */
   private static final int SKIP_TO_START = -1;
 
   // Far enough apart that no two share a cache line, or the pair that a CPU prefetches.
   private static final int PUBLISHED = 16;
+  private static final int REWOUND_TO = 17;
   private static final int RELEASED = 32;
   private static final int PRODUCERS_TAIL = 48;
   private static final int PRODUCERS_VIEW_OF_RELEASED = 49;
 
   private final byte[] array;
   private final int mask;
+  private final boolean oneThread;
   private final AtomicLongArray positions = new AtomicLongArray(64);
 
   /** The capacity is rounded down to a power of two. */
-  ByteQueue(int capacity) {
+  ByteQueue(int capacity, boolean oneThread) {
+    this.oneThread = oneThread;
     array = new byte[Integer.highestOneBit(capacity)];
     mask = array.length - 1;
   }
@@ -39,8 +48,8 @@ final class ByteQueue {
 
   /** Any thread: the bytes in use. */
   long size() {
-    long released = positions.get(RELEASED);
-    return positions.get(PUBLISHED) - released;
+    long released = released();
+    return Math.max(0, positions.get(PUBLISHED) - released);
   }
 
   /** Producer: whether {@link #claim} would succeed. */
@@ -51,7 +60,7 @@ final class ByteQueue {
     if (end - positions.getPlain(PRODUCERS_VIEW_OF_RELEASED) <= array.length) {
       return true;
     }
-    long released = positions.get(RELEASED);
+    long released = released();
     positions.setPlain(PRODUCERS_VIEW_OF_RELEASED, released);
     return end - released <= array.length;
   }
@@ -68,6 +77,10 @@ final class ByteQueue {
     }
     long tail = positions.getPlain(PRODUCERS_TAIL);
     int index = index(tail);
+    if (oneThread && index >= REWIND_AFTER_BYTES && positions.get(RELEASED) == tail) {
+      rewindTo(tail + array.length - index);
+      return 0;
+    }
     if (length <= array.length - index) {
       return index;
     }
@@ -76,22 +89,18 @@ final class ByteQueue {
     return 0;
   }
 
-  /**
-   * Producer: publishes the claimed entry. A volatile write, so that a check for sleepers can
-   * follow.
-   */
+  /** Producer: publishes what it has written from the claimed index on. */
   void commit(int length) {
-    append(length);
-    publish();
+    long tail = positions.getPlain(PRODUCERS_TAIL) + length;
+    positions.setPlain(PRODUCERS_TAIL, tail);
+    announce(PUBLISHED, tail);
   }
 
-  /** Producer: keeps the claimed entry, which the consumer sees only after {@link #publish}. */
-  void append(int length) {
-    positions.setPlain(PRODUCERS_TAIL, positions.getPlain(PRODUCERS_TAIL) + length);
-  }
-
-  void publish() {
-    positions.set(PUBLISHED, positions.getPlain(PRODUCERS_TAIL));
+  /** Producer: the bytes from the last claim's index on that are known to be free. */
+  int roomInOnePiece() {
+    long tail = positions.getPlain(PRODUCERS_TAIL);
+    long free = positions.getPlain(PRODUCERS_VIEW_OF_RELEASED) + array.length - tail;
+    return (int) Math.min(free, array.length - index(tail));
   }
 
   /** Consumer: the position after the last entry. */
@@ -100,7 +109,8 @@ final class ByteQueue {
   }
 
   /** Consumer: where the entry at or after this position starts. There must be one. */
-  long entryAt(long position) {
+  long entryAt(long after) {
+    long position = Math.max(after, positions.getOpaque(REWOUND_TO));
     int index = index(position);
     return Bytes.getInt(array, index) == SKIP_TO_START ? position + array.length - index : position;
   }
@@ -111,6 +121,25 @@ final class ByteQueue {
 
   /** Consumer: lets the producer reuse all before this position. */
   void release(long position) {
-    positions.set(RELEASED, position);
+    announce(RELEASED, position);
+  }
+
+  /** Between two threads the write is volatile, so that a check for sleepers can follow. */
+  private void announce(int which, long position) {
+    if (oneThread) {
+      positions.setRelease(which, position);
+    } else {
+      positions.set(which, position);
+    }
+  }
+
+  private void rewindTo(long position) {
+    positions.setOpaque(REWOUND_TO, position);
+    positions.setPlain(PRODUCERS_TAIL, position);
+    positions.setPlain(PRODUCERS_VIEW_OF_RELEASED, position);
+  }
+
+  private long released() {
+    return Math.max(positions.get(RELEASED), positions.getOpaque(REWOUND_TO));
   }
 }

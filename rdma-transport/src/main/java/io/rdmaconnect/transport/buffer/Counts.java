@@ -1,16 +1,17 @@
 package io.rdmaconnect.transport.buffer;
 
 import io.rdmaconnect.transport.StreamCounters;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** One stream name's counts. The user's thread writes {@code taken}, and the link's all others. */
 @SuppressWarnings("NonAtomicVolatileUpdate") // Each field has one writer.
 final class Counts implements StreamCounters {
   private final String name;
-  private volatile long queued;
-  private volatile long bytes;
+  private final AtomicLong queued = new AtomicLong();
+  private final AtomicLong bytes = new AtomicLong();
   private volatile long dropped;
   private volatile long rejected;
-  private volatile long taken;
+  private final AtomicLong taken = new AtomicLong();
   private volatile long connections;
   private volatile int open;
 
@@ -19,13 +20,13 @@ final class Counts implements StreamCounters {
   }
 
   void addQueued(long records, long valueBytes) {
-    queued += records;
-    bytes += valueBytes;
+    add(queued, records);
+    add(bytes, valueBytes);
   }
 
   void addDropped(long records, long valueBytes) {
     dropped += records;
-    bytes += valueBytes;
+    add(bytes, valueBytes);
   }
 
   void addRejected() {
@@ -33,7 +34,7 @@ final class Counts implements StreamCounters {
   }
 
   void addTaken(long records) {
-    taken += records;
+    add(taken, records);
   }
 
   void opened() {
@@ -52,12 +53,12 @@ final class Counts implements StreamCounters {
 
   @Override
   public long received() {
-    return queued + dropped + rejected;
+    return queued.get() + dropped + rejected;
   }
 
   @Override
   public long bytes() {
-    return bytes;
+    return bytes.get();
   }
 
   @Override
@@ -72,13 +73,13 @@ final class Counts implements StreamCounters {
 
   @Override
   public long buffered() {
-    long takenFirst = taken;
-    return queued - takenFirst;
+    long takenFirst = taken.get();
+    return queued.get() - takenFirst;
   }
 
   @Override
   public long taken() {
-    return taken;
+    return taken.get();
   }
 
   @Override
@@ -89,5 +90,10 @@ final class Counts implements StreamCounters {
   @Override
   public int open() {
     return open;
+  }
+
+  /** These grow with each frame, and a volatile write would make the processor wait each time. */
+  private static void add(AtomicLong count, long amount) {
+    count.setRelease(count.getPlain() + amount);
   }
 }

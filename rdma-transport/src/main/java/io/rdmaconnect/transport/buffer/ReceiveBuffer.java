@@ -38,7 +38,7 @@ public final class ReceiveBuffer {
   private volatile long stalls;
 
   public ReceiveBuffer(int capacity, boolean dropsWhenFull, Wakers wakers) {
-    this.queue = new ByteQueue(capacity);
+    this.queue = new ByteQueue(capacity, wakers.oneThread());
     this.dropsWhenFull = dropsWhenFull;
     this.wakers = wakers;
   }

@@ -119,22 +119,65 @@ public final class RecordLayout {
     return used == length ? null : "a record whose parts do not add up to its length";
   }
 
+  /**
+   * Where the records end that follow this one and have its very shape: the same lengths, no
+   * headers, and the next positions. Each is as valid as the first. A stream of samples is mostly
+   * one such run, and at a known stride the processor can look at many of them at once.
+   */
+  public static int endOfAlike(byte[] bytes, int record, int limit) {
+    int stride = Bytes.align(length(bytes, record));
+    int at = record + stride;
+    if (Bytes.getUnsignedShort(bytes, record + HEADER_COUNT) > 0) {
+      return at;
+    }
+    long lengthAndKind = Bytes.getLong(bytes, record + LENGTH);
+    long keyAndValue = Bytes.getLong(bytes, record + KEY_LENGTH);
+    long position = position(bytes, record);
+    while (at <= limit - stride
+        && Bytes.getLong(bytes, at + LENGTH) == lengthAndKind
+        && Bytes.getLong(bytes, at + KEY_LENGTH) == keyAndValue
+        && position(bytes, at) == ++position) {
+      at += stride;
+    }
+    return at;
+  }
+
   /** Writes the header of a record that has a key and a value at most. */
   public static void putHeader(
       byte[] bytes, int record, long position, long timestamp, int keyLength, int valueLength) {
     int length = HEADER_BYTES + Math.max(keyLength, 0) + Math.max(valueLength, 0);
-    Bytes.putInt(bytes, record + LENGTH, length);
-    Bytes.putInt(bytes, record + KIND, KIND_RECORD);
+    putHeader(bytes, record, length, position, timestamp, keyLength, valueLength);
+  }
+
+  private static void putHeader(
+      byte[] bytes,
+      int record,
+      int length,
+      long position,
+      long timestamp,
+      int keyLength,
+      int valueLength) {
+    Bytes.putLong(bytes, record + LENGTH, pair(length, KIND_RECORD));
     Bytes.putLong(bytes, record + POSITION, position);
     Bytes.putLong(bytes, record + TIMESTAMP, timestamp);
-    Bytes.putInt(bytes, record + KEY_LENGTH, keyLength);
-    Bytes.putInt(bytes, record + VALUE_LENGTH, valueLength);
+    Bytes.putLong(bytes, record + KEY_LENGTH, pair(keyLength, valueLength));
+  }
+
+  private static long pair(int first, int second) {
+    return Integer.toUnsignedLong(first) | (long) second << Integer.SIZE;
   }
 
   static long payloadBytes(OutboundRecord record) {
     byte[] key = record.key();
     long bytes = (long) Math.max(record.valueLength(), 0) + (key == null ? 0 : key.length);
-    List<Header> headers = record.headers();
+    return record.headers().isEmpty() ? bytes : bytes + headersBytes(record.headers());
+  }
+
+  static long headersBytes(List<Header> headers) {
+    if (headers instanceof EncodedHeaders encoded) {
+      return encoded.bytes.length;
+    }
+    long bytes = 0;
     for (int i = 0; i < headers.size(); i++) {
       String name = headers.get(i).name();
       int nameLength = isAscii(name) ? name.length() : name.getBytes(StandardCharsets.UTF_8).length;
@@ -149,29 +192,42 @@ public final class RecordLayout {
     return bytes;
   }
 
-  static void put(OutboundRecord record, byte[] topic, long position, byte[] bytes, int at) {
+  static void put(
+      OutboundRecord record, byte[] topic, long position, byte[] bytes, int at, int length) {
     byte[] key = record.key();
     byte[] value = record.valueArray();
+    int keyLength = key == null ? -1 : key.length;
     putHeader(
-        bytes,
-        at,
-        position,
-        record.timestampNanos(),
-        key == null ? -1 : key.length,
-        record.valueLength());
+        bytes, at, length, position, record.timestampNanos(), keyLength, record.valueLength());
     int end = at + fixedBytes(topic.length);
     if (value != null) {
       System.arraycopy(value, record.valueOffset(), bytes, end, record.valueLength());
       end += record.valueLength();
     }
-    end = append(key, bytes, end);
+    if (end < at + length) {
+      putAfterValue(record, topic, bytes, at, end);
+    }
+  }
+
+  private static void putAfterValue(
+      OutboundRecord record, byte[] topic, byte[] bytes, int at, int valueEnd) {
+    int end = append(record.key(), bytes, valueEnd);
     if (topic.length > 0) {
       bytes[at + TOPIC_LENGTH] = (byte) topic.length;
       Bytes.putLong(bytes, at + ORIGIN_OFFSET, record.offset());
       Bytes.putLong(bytes, at + ORIGIN_PARTITION, Integer.toUnsignedLong(record.partition()));
       end = append(topic, bytes, end);
     }
-    List<Header> headers = record.headers();
+    Bytes.putShort(bytes, at + HEADER_COUNT, record.headers().size());
+    putHeaders(record.headers(), bytes, end);
+  }
+
+  static void putHeaders(List<Header> headers, byte[] bytes, int at) {
+    if (headers instanceof EncodedHeaders encoded) {
+      append(encoded.bytes, bytes, at);
+      return;
+    }
+    int end = at;
     for (int i = 0; i < headers.size(); i++) {
       int nameLength = putName(headers.get(i).name(), bytes, end + HEADER_PREFIX_BYTES);
       byte[] headerValue = headers.get(i).value();
@@ -179,19 +235,18 @@ public final class RecordLayout {
       Bytes.putInt(bytes, end + Short.BYTES, headerValue == null ? -1 : headerValue.length);
       end = append(headerValue, bytes, end + HEADER_PREFIX_BYTES + nameLength);
     }
-    Bytes.putShort(bytes, at + HEADER_COUNT, headers.size());
-    Bytes.putInt(bytes, at + LENGTH, end - at);
   }
 
   /** Returns the name's length in bytes. An ASCII name, as nearly all are, allocates nothing. */
   private static int putName(String name, byte[] bytes, int at) {
-    if (!isAscii(name)) {
-      return append(name.getBytes(StandardCharsets.UTF_8), bytes, at) - at;
-    }
+    int all = 0;
     for (int i = 0; i < name.length(); i++) {
+      all |= name.charAt(i);
       bytes[at + i] = (byte) name.charAt(i);
     }
-    return name.length();
+    return all < 0x80
+        ? name.length()
+        : append(name.getBytes(StandardCharsets.UTF_8), bytes, at) - at;
   }
 
   private static boolean isAscii(String text) {

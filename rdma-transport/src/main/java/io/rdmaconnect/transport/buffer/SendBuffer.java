@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -24,14 +23,6 @@ public final class SendBuffer {
 
   private static final byte[] NO_TOPIC = new byte[0];
 
-  // Written for each record, so they have a cache line that the link's thread does not read.
-  private static final int OFFERED = 16;
-  private static final int VALUE_BYTES = 17;
-  private static final int UNFLUSHED_BYTES = 18;
-
-  /** Lets the link work on a long batch while the user still adds to it. */
-  private static final int FLUSH_AFTER_BYTES = 128 << 10;
-
   /** The user's leave for a connection to go on, from a position. */
   record Restart(long connection, long position) {}
 
@@ -39,7 +30,7 @@ public final class SendBuffer {
   final Wakers wakers;
   private final Map<Long, byte[]> outsized = new ConcurrentHashMap<>();
   private final AtomicLong outsizedBytes = new AtomicLong();
-  private final AtomicLongArray counts = new AtomicLongArray(32);
+  private final SendTail tail;
   private final AtomicReference<@Nullable PeerReport> report = new AtomicReference<>();
   private volatile Restart restart = new Restart(0, 0);
   private volatile long acknowledged;
@@ -48,8 +39,9 @@ public final class SendBuffer {
   private byte[] lastTopicBytes = NO_TOPIC;
 
   public SendBuffer(int capacity, Wakers wakers) {
-    this.queue = new ByteQueue(capacity);
+    this.queue = new ByteQueue(capacity, wakers.oneThread());
     this.wakers = wakers;
+    tail = new SendTail(queue, wakers.link());
   }
 
   /** The bytes of a record that count against a limit on a ring. */
@@ -59,64 +51,65 @@ public final class SendBuffer {
 
   /** Copies the record in, if there is room. Its payload is at most 1 GiB. */
   public boolean tryOffer(OutboundRecord record) {
-    boolean taken = tryAppend(record);
+    boolean taken = tryAppend(record, (int) payloadBytes(record));
     flush();
     return taken;
   }
 
-  /** As {@link #tryOffer}, but the link may not see the record before a {@link #flush}. */
-  public boolean tryAppend(OutboundRecord record) {
+  /**
+   * As {@link #tryOffer}, but the link may not see the record before a {@link #flush}.
+   *
+   * @param payloadBytes what {@link #payloadBytes} gives for it
+   */
+  public boolean tryAppend(OutboundRecord record, int payloadBytes) {
     byte[] topic = topicBytes(record.topic());
-    int length = (int) payloadBytes(record) + RecordLayout.overheadBytes(topic.length);
-    long position = counts.getPlain(OFFERED);
-    boolean fitsQueue = length <= queue.capacity() / 4;
-    int entryBytes = fitsQueue ? Bytes.align(length) : RecordLayout.HEADER_BYTES;
-    if (!fitsQueue && outsizedBytes.get() > Math.max(0, queue.capacity() - length)) {
-      return false;
+    int length = payloadBytes + RecordLayout.overheadBytes(topic.length);
+    if (length > queue.capacity() / 4) {
+      return tryAppendOutsized(record, topic, length);
     }
-    int at = queue.claim(entryBytes, 0);
+    int entryBytes = Bytes.align(length);
+    int at = tail.claim(entryBytes);
     if (at == ByteQueue.FULL) {
       return false;
     }
-    byte[] array = queue.array();
-    if (fitsQueue) {
+    if (entryBytes > length) {
       // The padding crosses the link, and must not show an earlier record's bytes.
-      Bytes.putLong(array, at + entryBytes - Long.BYTES, 0);
-      RecordLayout.put(record, topic, position, array, at);
-    } else {
-      byte[] own = new byte[length];
-      RecordLayout.put(record, topic, position, own, 0);
-      outsized.put(position, own);
-      outsizedBytes.addAndGet(length);
-      Bytes.putInt(array, at + RecordLayout.LENGTH, entryBytes);
-      array[at + RecordLayout.KIND] = KIND_OUTSIZED;
+      Bytes.putLong(queue.array(), at + entryBytes - Long.BYTES, 0);
     }
-    counts.setRelease(OFFERED, position + 1);
-    counts.setRelease(
-        VALUE_BYTES, counts.getPlain(VALUE_BYTES) + Math.max(record.valueLength(), 0));
-    queue.append(entryBytes);
-    long unflushed = counts.getPlain(UNFLUSHED_BYTES) + length;
-    counts.setPlain(UNFLUSHED_BYTES, unflushed);
-    if (unflushed >= FLUSH_AFTER_BYTES) {
-      flush();
+    RecordLayout.put(record, topic, tail.position(), queue.array(), at, length);
+    tail.add(entryBytes, record.valueLength());
+    return true;
+  }
+
+  private boolean tryAppendOutsized(OutboundRecord record, byte[] topic, int length) {
+    if (outsizedBytes.get() > Math.max(0, queue.capacity() - length)) {
+      return false;
     }
+    int at = tail.claim(RecordLayout.HEADER_BYTES);
+    if (at == ByteQueue.FULL) {
+      return false;
+    }
+    byte[] own = new byte[length];
+    RecordLayout.put(record, topic, tail.position(), own, 0, length);
+    outsized.put(tail.position(), own);
+    outsizedBytes.addAndGet(length);
+    Bytes.putInt(queue.array(), at + RecordLayout.LENGTH, RecordLayout.HEADER_BYTES);
+    queue.array()[at + RecordLayout.KIND] = KIND_OUTSIZED;
+    tail.add(RecordLayout.HEADER_BYTES, record.valueLength());
+    flush();
     return true;
   }
 
   public void flush() {
-    if (counts.getPlain(UNFLUSHED_BYTES) > 0) {
-      counts.setPlain(UNFLUSHED_BYTES, 0);
-      queue.publish();
-      wakers.link().run();
-    }
+    tail.flush();
   }
 
   public long offered() {
-    return counts.getAcquire(OFFERED);
+    return tail.records();
   }
 
   public long valueBytes() {
-    return counts.getAcquire(VALUE_BYTES);
+    return tail.valueBytes();
   }
 
   public long acknowledged() {

@@ -95,11 +95,9 @@ public final class SendCursor {
   }
 
   public void advance() {
-    next += entryBytes(next);
-    nextPosition++;
-    if (nextPosition % RECORDS_PER_MARK == 0) {
-      marks[markOf(nextPosition)] = next;
-    }
+    int bytes = entryBytes(next);
+    mark(nextPosition++, 1, next, bytes);
+    next += bytes;
     stalled = false;
   }
 
@@ -124,10 +122,11 @@ public final class SendCursor {
           || array[at + RecordLayout.KIND] == SendBuffer.KIND_OUTSIZED) {
         break;
       }
-      at += Bytes.align(length);
-      if (++position % RECORDS_PER_MARK == 0) {
-        marks[markOf(position)] = next + at - first;
-      }
+      int stride = Bytes.align(length);
+      int alike = (RecordLayout.endOfAlike(array, at, end) - at) / stride;
+      mark(position, alike, next + at - first, stride);
+      position += alike;
+      at += alike * stride;
     }
     next += at - first;
     nextPosition = position;
@@ -196,6 +195,14 @@ public final class SendCursor {
     queue.release(oldest);
     buffer.publishAcknowledged(target);
     return 1;
+  }
+
+  /** Notes the marks that fall just after any of these records, which all have one length. */
+  private void mark(long position, int records, long entry, int entryBytes) {
+    int first = RECORDS_PER_MARK - (int) (position & (RECORDS_PER_MARK - 1));
+    for (int passed = first; passed <= records; passed += RECORDS_PER_MARK) {
+      marks[markOf(position + passed)] = entry + (long) passed * entryBytes;
+    }
   }
 
   private int markOf(long position) {

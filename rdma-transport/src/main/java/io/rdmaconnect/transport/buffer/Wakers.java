@@ -5,5 +5,6 @@ package io.rdmaconnect.transport.buffer;
  *
  * @param link wakes the link's thread
  * @param user wakes the thread that polls or offers
+ * @param oneThread whether those two are the same thread
  */
-public record Wakers(Runnable link, Runnable user) {}
+public record Wakers(Runnable link, Runnable user, boolean oneThread) {}

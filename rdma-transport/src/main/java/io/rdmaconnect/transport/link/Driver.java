@@ -40,7 +40,7 @@ abstract sealed class Driver permits OwnThreadDriver, CallerDriver {
   abstract void close();
 
   final Wakers wakers() {
-    return new Wakers(this::wakeLink, this::wakeUser);
+    return new Wakers(this::wakeLink, this::wakeUser, this instanceof CallerDriver);
   }
 
   final void wakeLink() {

@@ -51,15 +51,16 @@ public final class OutboundLink implements Outbound {
   @Override
   public boolean offer(OutboundRecord record, Duration wait) {
     driver.report.throwIfOver();
-    check(record);
+    check(record, SendBuffer.payloadBytes(record));
     return buffer.tryOffer(record) || offerWhenThereIsRoom(record, wait);
   }
 
   @Override
   public boolean append(OutboundRecord record) {
     driver.report.throwIfOver();
-    check(record);
-    if (buffer.tryAppend(record)) {
+    long payloadBytes = SendBuffer.payloadBytes(record);
+    check(record, payloadBytes);
+    if (buffer.tryAppend(record, (int) payloadBytes)) {
       return true;
     }
     buffer.flush();
@@ -139,33 +140,32 @@ public final class OutboundLink implements Outbound {
     return buffer.tryOffer(record);
   }
 
-  private void check(OutboundRecord record) {
-    byte[] key = record.key();
-    long bytes =
-        switch (protocol) {
-          case RING -> SendBuffer.payloadBytes(record);
-          case SEND -> {
-            if (record.valueLength() < 0) {
-              throw new RecordRefusedException(
-                  "The send protocol cannot carry a tombstone. Filter it out, or use"
-                      + " rdma.protocol=ring.");
-            }
-            yield record.valueLength();
-          }
-          case TABLE -> {
-            if (key == null) {
-              throw new RecordRefusedException(
-                  "A table cannot hold a record with no key. Give each record a key, or use"
-                      + " rdma.protocol=ring.");
-            }
-            yield (long) key.length + Math.max(record.valueLength(), 0);
-          }
-        };
+  private void check(OutboundRecord record, long payloadBytes) {
+    long bytes = protocol == Protocol.RING ? payloadBytes : carriedBytes(record);
     PeerLimit peerLimit = buffer.peerLimit();
-    PeerLimit limit = peerLimit.bytes() < ownLimit.bytes() ? peerLimit : ownLimit;
-    if (bytes > limit.bytes()) {
+    if (bytes > peerLimit.bytes() || bytes > ownLimit.bytes()) {
+      PeerLimit limit = peerLimit.bytes() < ownLimit.bytes() ? peerLimit : ownLimit;
       throw new RecordRefusedException(limit.refusal(bytes));
     }
+  }
+
+  /** The bytes of a record that cross the link on {@code send} or {@code table}. */
+  private long carriedBytes(OutboundRecord record) {
+    if (protocol == Protocol.SEND) {
+      if (record.valueLength() < 0) {
+        throw new RecordRefusedException(
+            "The send protocol cannot carry a tombstone. Filter it out, or use"
+                + " rdma.protocol=ring.");
+      }
+      return record.valueLength();
+    }
+    byte[] key = record.key();
+    if (key == null) {
+      throw new RecordRefusedException(
+          "A table cannot hold a record with no key. Give each record a key, or use"
+              + " rdma.protocol=ring.");
+    }
+    return (long) key.length + Math.max(record.valueLength(), 0);
   }
 
   /**

@@ -29,6 +29,7 @@ final class ControlChannel implements Wire.Events {
   private final Wire wire;
   private final Listener listener;
   private final Duration timeout;
+  private final long timeoutNanos;
   private final byte[] outgoing = new byte[Wire.CONTROL_BYTES];
 
   // These count messages, and wrap at 32 bits as they do on the wire.
@@ -48,7 +49,8 @@ final class ControlChannel implements Wire.Events {
     this.wire = wire;
     this.timeout = timeout;
     this.listener = listener;
-    heartbeatNanos = timeout.toNanos() / HEARTBEATS_PER_TIMEOUT;
+    timeoutNanos = timeout.toNanos();
+    heartbeatNanos = timeoutNanos / HEARTBEATS_PER_TIMEOUT;
   }
 
   static LinkException violation(String what) {
@@ -67,7 +69,7 @@ final class ControlChannel implements Wire.Events {
       lastSentNanos = now - heartbeatNanos;
     }
     int work = wire.poll(this);
-    if (work == 0 && now - lastHeardNanos > timeout.toNanos()) {
+    if (work == 0 && now - lastHeardNanos > timeoutNanos) {
       throw LinkException.passing(
           "The peer has been silent for "
               + timeout.toMillis()

@@ -162,7 +162,7 @@ final class PieceFetcher {
       checker.check(record, 0);
       if (buffer.addLarge(stream, record)) {
         record = null;
-        checker.taken(position);
+        checker.taken(position, 1);
         return true;
       }
       if (!buffer.dropsWhenFull()) {
@@ -171,7 +171,7 @@ final class PieceFetcher {
       abandon();
     }
     buffer.drop(stream, 1, recordBytes - RecordLayout.HEADER_BYTES, position + 1);
-    checker.taken(position);
+    checker.taken(position, 1);
     return true;
   }
 

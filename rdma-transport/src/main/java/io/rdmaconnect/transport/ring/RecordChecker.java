@@ -7,6 +7,9 @@ import io.rdmaconnect.transport.buffer.RecordLayout;
  * Checks the copies of a sender's records: whole, not too large, and in order with none missing.
  */
 final class RecordChecker {
+  /** Leaves room to count a run of records on from any position that passes. */
+  private static final long LAST_POSITION = Long.MAX_VALUE - Integer.MAX_VALUE;
+
   private final int maxRecordBytes;
   private long nextPosition;
   private boolean begun;
@@ -46,14 +49,13 @@ final class RecordChecker {
     checkPosition(position);
   }
 
-  void taken(long position) {
+  void taken(long position, int records) {
     begun = true;
-    nextPosition = position + 1;
+    nextPosition = position + records;
   }
 
   private void checkPosition(long position) {
-    if ((begun ? position != nextPosition : position < nextPosition)
-        || position == Long.MAX_VALUE) {
+    if ((begun ? position != nextPosition : position < nextPosition) || position > LAST_POSITION) {
       throw ControlChannel.violation("position " + position + " in place of " + nextPosition);
     }
   }

@@ -173,10 +173,12 @@ public final class RingReceiver implements Session, ControlChannel.Listener {
           throw ControlChannel.violation("a record of the impossible length " + length);
         }
         checker.check(array, at);
-        checker.taken(RecordLayout.position(array, at));
-        valueBytes += Math.max(RecordLayout.valueLength(array, at), 0);
-        records++;
-        at += Bytes.align(length);
+        int alikeEnd = RecordLayout.endOfAlike(array, at, end);
+        int alike = (alikeEnd - at) / Bytes.align(length);
+        checker.taken(RecordLayout.position(array, at), alike);
+        valueBytes += (long) alike * Math.max(RecordLayout.valueLength(array, at), 0);
+        records += alike;
+        at = alikeEnd;
       }
     } finally {
       // The records before a corrupt one are good.

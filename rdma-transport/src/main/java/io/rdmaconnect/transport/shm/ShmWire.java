@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class ShmWire implements Wire, Connection {
   private static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
+  private static final VarHandle BYTE = JAVA_BYTE.varHandle();
   private static final int DOORBELL_BYTES = 64;
+  private static final int CACHE_LINE_BYTES = 64;
+  private static final int WATCHED_BYTES = 3 * CACHE_LINE_BYTES;
 
   private final Resources resources;
   private final MemorySegment memory;
@@ -34,6 +37,7 @@ final class ShmWire implements Wire, Connection {
   private final long doorbell;
   private final byte[] incoming = new byte[CONTROL_BYTES];
   private final Window loans;
+  private final long windowMask;
   private long messagesSent;
   private long messagesTaken;
   private long written;
@@ -63,6 +67,7 @@ final class ShmWire implements Wire, Connection {
       Poller poller) {
     this.resources = resources;
     this.memory = memory;
+    windowMask = Long.highestOneBit(memory.byteSize() - SharedFile.WINDOW) - 1;
     this.socket = socket.descriptor();
     this.path = path;
     receives = direction == Direction.INBOUND;
@@ -205,11 +210,22 @@ final class ShmWire implements Wire, Connection {
   private int pollWritten(Events events) {
     long bytes = (long) LONG.getVolatile(memory, (long) SharedFile.WRITTEN) - written;
     if (bytes == 0) {
+      watchNextLines();
       return 0;
     }
     written += bytes;
     events.onWritten(bytes);
     return 1;
+  }
+
+  /**
+   * Reads, and ignores, where the next record will lie. Its cache lines then cross from the
+   * sender's core together with the counter, and not one trip after it.
+   */
+  private void watchNextLines() {
+    for (int ahead = 0; ahead < WATCHED_BYTES; ahead += CACHE_LINE_BYTES) {
+      var _ = (byte) BYTE.getOpaque(memory, SharedFile.WINDOW + ((written + ahead) & windowMask));
+    }
   }
 
   /** Volatile on both sides, so that either the peer sees the store or this side sees it asleep. */

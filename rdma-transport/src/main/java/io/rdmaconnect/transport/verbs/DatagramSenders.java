@@ -9,8 +9,10 @@ import io.rdmaconnect.transport.buffer.Stream;
 import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -33,16 +35,22 @@ final class DatagramSenders {
 
   /** A sender with no stream was refused, and is remembered so that it is reported only once. */
   private static final class Sender {
+    final ByteBuffer key;
     final @Nullable Stream stream;
     long heardNanos;
 
-    Sender(@Nullable Stream stream, long heardNanos) {
+    Sender(ByteBuffer key, @Nullable Stream stream, long heardNanos) {
+      this.key = key;
       this.stream = stream;
       this.heardNanos = heardNanos;
     }
   }
 
   private final Map<ByteBuffer, Sender> senders = new HashMap<>();
+
+  /** The same senders, since walking a map allocates. */
+  private final List<Sender> remembered = new ArrayList<>();
+
   private final ByteBuffer probe = ByteBuffer.allocate(KEY_BYTES);
   private final ReceiveBuffer buffer;
   private final LinkSettings settings;
@@ -114,14 +122,17 @@ final class DatagramSenders {
     nextSweepNanos = nowNanos + SWEEP_NANOS;
     last = null;
     long timeout = settings.timeouts().peer().toNanos();
-    senders
-        .values()
-        .removeIf(
-            sender -> nowNanos - sender.heardNanos > timeout && close(sender, "It fell silent."));
+    for (int i = remembered.size() - 1; i >= 0; i--) {
+      if (nowNanos - remembered.get(i).heardNanos > timeout) {
+        forget(i, "It fell silent.");
+      }
+    }
   }
 
   void closeAll(String reason) {
-    senders.values().removeIf(sender -> close(sender, reason));
+    while (!remembered.isEmpty()) {
+      forget(remembered.size() - 1, reason);
+    }
   }
 
   private Sender meet(boolean hasGrh, long nowNanos) {
@@ -140,10 +151,11 @@ final class DatagramSenders {
       stream = buffer.open(new Stream.Sender(name, peer, 0, 0));
       refusal = stream == null ? "the buffer is full. Resume the connector." : null;
     }
-    var sender = new Sender(stream, nowNanos);
+    var sender = new Sender(ByteBuffer.wrap(probe.array().clone()), stream, nowNanos);
     if (stream != null || senders.size() - streams < MAX_REFUSED) {
       streams += stream == null ? 0 : 1;
-      senders.put(ByteBuffer.wrap(probe.array().clone()), sender);
+      senders.put(sender.key, sender);
+      remembered.add(sender);
     }
     if (refusal != null) {
       onRefusal.accept("Ignoring the frames of " + peer + ": " + refusal);
@@ -151,12 +163,13 @@ final class DatagramSenders {
     return sender;
   }
 
-  private boolean close(Sender sender, String reason) {
+  private void forget(int index, String reason) {
+    Sender sender = remembered.remove(index);
+    senders.remove(sender.key);
     if (sender.stream != null) {
       streams--;
       buffer.close(sender.stream, reason);
     }
-    return true;
   }
 
   /** The first half is undefined before an IPv4 header, so only the header's checksum can tell. */

@@ -1,7 +1,6 @@
 package io.rdmaconnect.transport.verbs;
 
 import io.rdmaconnect.transport.LinkException;
-import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.buffer.ReceiveBuffer;
 import io.rdmaconnect.transport.buffer.Stream;
 import io.rdmaconnect.transport.wire.Session;
@@ -15,7 +14,7 @@ final class FrameReader implements Session {
   private final Health health;
   private final ReceiveBuffer buffer;
   private final int frameBytes;
-  private final LinkSettings.Timeouts timeouts;
+  private final long timeoutNanos;
   private @Nullable Stream stream;
   private long lastHeardNanos = System.nanoTime();
   private long lastProbeNanos = lastHeardNanos;
@@ -27,7 +26,7 @@ final class FrameReader implements Session {
     health = connection.health;
     this.buffer = buffer;
     frameBytes = plan.frameBytes();
-    timeouts = plan.settings().timeouts();
+    timeoutNanos = plan.settings().timeouts().peer().toNanos();
   }
 
   @Override
@@ -123,9 +122,9 @@ final class FrameReader implements Session {
    * adapter answers that without a key, a receive or its program's knowledge.
    */
   private int watchPeer(long nowNanos) {
-    long timeout = timeouts.peer().toNanos();
+
     SendQueue sends = connection.sends;
-    if (nowNanos - lastHeardNanos > timeout && nowNanos - lastProbeNanos > timeout) {
+    if (nowNanos - lastHeardNanos > timeoutNanos && nowNanos - lastProbeNanos > timeoutNanos) {
       if (!connection.isEstablished() || sends.awaitsCompletion()) {
         throw LinkException.passing(
             "The peer has been silent and does not answer a probe: it or the network is down.");

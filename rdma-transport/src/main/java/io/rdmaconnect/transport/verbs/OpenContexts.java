@@ -18,6 +18,9 @@ import java.util.Map;
 final class OpenContexts {
   private static final Map<Integer, Entry> BY_DESCRIPTOR = new HashMap<>();
 
+  /** Spares a link whose device is in use the walk, which allocates. */
+  private static boolean anyUnused;
+
   /** A copy of what is needed of a context, since librdmacm may free one that has no ids. */
   static final class Entry {
     private final int commandDescriptor;
@@ -45,11 +48,14 @@ final class OpenContexts {
   }
 
   static synchronized void removeId(Entry entry) {
-    entry.ids--;
+    anyUnused |= --entry.ids == 0;
   }
 
   static synchronized void releaseRemoved() {
-    BY_DESCRIPTOR.values().removeIf(OpenContexts::releaseIfRemoved);
+    if (anyUnused) {
+      BY_DESCRIPTOR.values().removeIf(OpenContexts::releaseIfRemoved);
+      anyUnused = BY_DESCRIPTOR.values().stream().anyMatch(entry -> entry.ids == 0);
+    }
   }
 
   private static boolean releaseIfRemoved(Entry entry) {

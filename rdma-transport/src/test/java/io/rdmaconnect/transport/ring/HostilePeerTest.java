@@ -82,7 +82,7 @@ class HostilePeerTest {
     var pacer = new Pacer(SimulatedLink.SETTINGS.flow());
     var writer = new TableWriter(wire, new Welcome(0, 0, 256, 0, 0, 96), link.sendCursor, pacer);
     byte[] table = new byte[256];
-    var buffer = new ReceiveBuffer(1 << 16, false, new Wakers(() -> {}, () -> {}));
+    var buffer = new ReceiveBuffer(1 << 16, false, new Wakers(() -> {}, () -> {}, true));
     var scanner =
         new TableScanner(
             MemorySegment.ofArray(table),

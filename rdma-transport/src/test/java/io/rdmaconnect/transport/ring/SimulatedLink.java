@@ -25,10 +25,8 @@ final class SimulatedLink {
           "rdma.peer.timeout.ms=1000",
           "rdma.max.record.bytes=1000000");
 
-  private static final Wakers NOBODY_SLEEPS = new Wakers(() -> {}, () -> {});
-
-  final SendBuffer sendBuffer = new SendBuffer(BUFFER_BYTES, NOBODY_SLEEPS);
-  final SendCursor sendCursor = new SendCursor(sendBuffer, false);
+  final SendBuffer sendBuffer;
+  final SendCursor sendCursor;
   final List<LinkException> faults = new ArrayList<>();
   ReceiveBuffer receiveBuffer;
   ReceiveCursor receiveCursor;
@@ -39,10 +37,15 @@ final class SimulatedLink {
   private final List<Session> receivers = new ArrayList<>();
 
   private final int writeSlots;
+  private final Wakers nobodySleeps;
   private Session sender;
 
   SimulatedLink(int writeSlots) {
     this.writeSlots = writeSlots;
+    // So that the tests cover the buffers of links with a thread and without.
+    nobodySleeps = new Wakers(() -> {}, () -> {}, writeSlots % 2 == 0);
+    sendBuffer = new SendBuffer(BUFFER_BYTES, nobodySleeps);
+    sendCursor = new SendCursor(sendBuffer, false);
     restartReceiver();
     connect();
   }
@@ -63,7 +66,7 @@ final class SimulatedLink {
   /** Forgets all that the receiving process held, and tells nobody. */
   void restartReceiver() {
     receivers.clear();
-    receiveBuffer = new ReceiveBuffer(BUFFER_BYTES, false, NOBODY_SLEEPS);
+    receiveBuffer = new ReceiveBuffer(BUFFER_BYTES, false, nobodySleeps);
     receiveCursor = new ReceiveCursor(receiveBuffer);
     if (wire != null) {
       wire.other().cut();

@@ -79,7 +79,7 @@ final class BareConnections implements Fabric.Outcome, AutoCloseable {
             direction,
             Stream.concat(Stream.of(keys), Stream.of("rdma.listen=" + address))
                 .toArray(String[]::new));
-    var cursor = new SendCursor(new SendBuffer(4096, new Wakers(() -> {}, () -> {})), false);
+    var cursor = new SendCursor(new SendBuffer(4096, new Wakers(() -> {}, () -> {}, true)), false);
     return resources.own(
         settings.protocol() == Protocol.SEND
             ? VerbsFabric.forWritingFrames(poller, "test", settings, cursor)
