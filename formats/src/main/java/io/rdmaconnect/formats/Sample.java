@@ -137,13 +137,18 @@ public final class Sample {
 
   /** Adds a value as its 64 bits. A complex has its real part in the low half. */
   @SuppressWarnings("EnumOrdinal") // A byte for each type spares the collector's write barrier.
-  Sample add(SignalType type, long valueBits) {
+  public Sample add(SignalType type, long valueBits) {
     if (size == bits.length) {
       grow();
     }
     types[size] = (byte) type.ordinal();
     bits[size++] = valueBits;
     return this;
+  }
+
+  /** Copies out each value's 64 bits, as {@link #add} takes them. */
+  public void copyBits(long[] target, int at) {
+    System.arraycopy(bits, 0, target, at, size);
   }
 
   private void grow() {

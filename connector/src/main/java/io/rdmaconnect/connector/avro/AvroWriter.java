@@ -46,7 +46,7 @@ final class AvroWriter {
     root =
         schema.getType() == Schema.Type.BYTES
             ? (value, out) -> out.writeFixed(bytes(schema, value))
-            : step(schema);
+            : new PackedStep(schema, step(schema));
   }
 
   byte[] write(Object value) {

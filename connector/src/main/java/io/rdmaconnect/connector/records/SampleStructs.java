@@ -58,6 +58,10 @@ public final class SampleStructs {
     return field.optional().build();
   }
 
+  Signals signals() {
+    return signals;
+  }
+
   public Schema schema() {
     return schema;
   }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Messages implements AutoCloseable {
   private final Payloads payloads;
   private final Protocol protocol;
+  private final LinkHeaders linkHeaders = new LinkHeaders();
   private final OutboundRecord message = new OutboundRecord();
   private List<Header> recordHeaders = List.of();
   private boolean tombstone;
@@ -57,20 +58,16 @@ final class Messages implements AutoCloseable {
 
   private List<Header> headersOf(SinkRecord record) {
     List<Header> ofFormat = tombstone ? List.of() : payloads.headers();
-    if (record.headers().isEmpty()) {
-      return ofFormat;
+    List<Header> own = linkHeaders.of(record);
+    if (ofFormat.isEmpty()) {
+      return own;
     }
-    List<Header> headers = new ArrayList<>(record.headers().size() + ofFormat.size());
-    for (var header : record.headers()) {
-      if (!header.key().equals(RecordNames.MORE_HEADER)) {
-        headers.add(new Header(header.key(), bytesOf(header.schema(), header.value())));
-      }
-    }
+    List<Header> headers = new ArrayList<>(own);
     headers.addAll(ofFormat);
     return headers;
   }
 
-  private static byte @Nullable [] bytesOf(@Nullable Schema schema, @Nullable Object value) {
+  static byte @Nullable [] bytesOf(@Nullable Schema schema, @Nullable Object value) {
     if (value == null) {
       return null;
     }

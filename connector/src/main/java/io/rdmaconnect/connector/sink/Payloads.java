@@ -50,12 +50,14 @@ interface Payloads extends AutoCloseable {
 
   /** The bytes of what is bytes or text already, and else null. */
   static byte @Nullable [] plainBytes(Object value) {
-    return switch (value) {
-      case byte[] bytes -> bytes;
-      case String text -> text.getBytes(StandardCharsets.UTF_8);
-      case ByteBuffer buffer -> Utils.toArray(buffer);
-      default -> null;
-    };
+    // Not a switch on types, which costs a call for each record.
+    if (value instanceof byte[] bytes) {
+      return bytes;
+    }
+    if (value instanceof String text) {
+      return text.getBytes(StandardCharsets.UTF_8);
+    }
+    return value instanceof ByteBuffer buffer ? Utils.toArray(buffer) : null;
   }
 
   /** {@code format=bytes}. */

@@ -1,5 +1,6 @@
 package io.rdmaconnect.connector.source;
 
+import io.rdmaconnect.connector.records.PackedSamples;
 import io.rdmaconnect.connector.records.RecordNames;
 import io.rdmaconnect.connector.records.SampleStructs;
 import io.rdmaconnect.connector.source.Tally.Count;
@@ -7,12 +8,9 @@ import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.SampleBatch;
 import io.rdmaconnect.transport.InboundRecord;
 import io.rdmaconnect.transport.InboundStream;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
-import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.header.ConnectHeaders;
 import org.apache.kafka.connect.header.Header;
 import org.jspecify.annotations.Nullable;
@@ -40,14 +38,15 @@ final class Feed {
 
   /** The samples of a record that waits to be filled. */
   private static final class Group {
-    final List<Struct> samples = new ArrayList<>();
+    final PackedSamples samples;
     final long startedNanos = System.nanoTime();
     final ConnectHeaders headers;
     final long arrivalNanos;
     StreamOffset offset;
     int messages;
 
-    Group(ConnectHeaders headers, long arrivalNanos, StreamOffset offset) {
+    Group(PackedSamples samples, ConnectHeaders headers, long arrivalNanos, StreamOffset offset) {
+      this.samples = samples;
       this.headers = headers;
       this.arrivalNanos = arrivalNanos;
       this.offset = offset;
@@ -90,18 +89,18 @@ final class Feed {
       boolean last = i == samples.size() - 1;
       StreamOffset offset = last ? run.offset(position + 1, 0) : run.offset(position, i + 1);
       long arrival = message.receivedNanos();
-      addSample(structs.of(sample, arrival), step, offset, arrival, last ? 1 : 0);
+      addSample(sample, step, offset, arrival, last ? 1 : 0);
     }
     taken(position + 1);
   }
 
-  private void addSample(Struct sample, long step, StreamOffset offset, long arrival, int ends) {
+  private void addSample(Sample sample, long step, StreamOffset offset, long arrival, int ends) {
     if (config.samplesPerRecord() == 1) {
       emit(
           stream.topic,
           streamKey,
           structs.schema(),
-          sample,
+          structs.of(sample, arrival),
           headers(step),
           offset,
           arrival,
@@ -114,9 +113,14 @@ final class Feed {
       flush();
     }
     if (group == null) {
-      group = new Group(headers(step), arrival, offset);
+      group =
+          new Group(
+              new PackedSamples(structs, config.samplesPerRecord()),
+              headers(step),
+              arrival,
+              offset);
     }
-    group.samples.add(sample);
+    group.samples.pack(sample, arrival);
     group.offset = offset;
     group.messages += ends;
     if (group.samples.size() == config.samplesPerRecord()) {

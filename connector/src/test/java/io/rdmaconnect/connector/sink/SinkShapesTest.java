@@ -5,6 +5,7 @@ import static io.rdmaconnect.connector.sink.SinkWorker.P0;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.rdmaconnect.connector.Fixtures;
 import io.rdmaconnect.connector.records.SampleStructs;
 import io.rdmaconnect.connector.sink.FakeOutbound.Sent;
 import io.rdmaconnect.formats.FormatSettings;
@@ -14,6 +15,7 @@ import io.rdmaconnect.formats.SampleBatch;
 import io.rdmaconnect.formats.Signals;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.apache.kafka.connect.data.Schema;
@@ -216,6 +218,26 @@ class SinkShapesTest {
         .extracting(sent.getFirst()::header)
         .containsExactly("é", "3", null);
     assertThat(sent.getLast().headers()).isEmpty();
+  }
+
+  @Test
+  void eachRecordKeepsItsOwnHeadersAmongRepeatedOnes() {
+    List<String> headers =
+        List.of("a=1", "a=1", "a=1", "a=2", "a=2", "b=2", "b=2,a=1", "", "", "a=1");
+    for (String each : headers) {
+      var record = topic.append(P0, null, null, "text");
+      for (int at = 0; at < each.length(); at += "a=1,".length()) {
+        record.headers().addString(each.substring(at, at + 1), each.substring(at + 2, at + 3));
+      }
+    }
+
+    assertThat(sent(topic, "format=bytes"))
+        .extracting(
+            sent ->
+                sent.headers().stream()
+                    .map(header -> header.name() + "=" + Fixtures.text(header.value()))
+                    .collect(Collectors.joining(",")))
+        .isEqualTo(headers);
   }
 
   @Test

@@ -1,0 +1,84 @@
+package io.rdmaconnect.connector.avro;
+
+import io.rdmaconnect.connector.records.PackedSamples;
+import io.rdmaconnect.formats.Signals;
+import java.io.IOException;
+import org.apache.avro.Schema;
+import org.apache.avro.io.Encoder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the source's arrays of samples straight from their numbers, with no Struct between. It
+ * does so only under the Avro schema that was made from theirs, and leaves all else to the usual
+ * step, whose bytes are the same.
+ */
+final class PackedStep implements AvroWriter.Step {
+  /** A signal's field is a union of null and its type. */
+  private static final int PRESENT = 1;
+
+  private final Schema type;
+  private final AvroWriter.Step usual;
+  private org.apache.kafka.connect.data.@Nullable Schema compared;
+  private boolean same;
+  private boolean floatArray;
+
+  PackedStep(Schema type, AvroWriter.Step usual) {
+    this.type = type;
+    this.usual = usual;
+  }
+
+  @Override
+  public void write(@Nullable Object value, Encoder out) throws IOException {
+    if (!(value instanceof PackedSamples samples && samples.isPacked() && hasOurType(samples))) {
+      usual.write(value, out);
+      return;
+    }
+    out.setItemCount(samples.size());
+    for (PackedSamples.Reader sample = samples.reader(); sample.next(); ) {
+      out.writeLong(sample.sequence());
+      out.writeLong(sample.originNanos());
+      out.writeLong(sample.receivedNanos());
+      if (floatArray) {
+        writeArray(sample, out);
+      } else {
+        writeFields(sample, samples.signals(), out);
+      }
+    }
+    out.writeArrayEnd();
+  }
+
+  private boolean hasOurType(PackedSamples samples) {
+    if (!samples.schema().equals(compared)) {
+      compared = samples.schema();
+      same = type.equals(AvroSchemas.of(compared));
+      floatArray = samples.signals().isFloatArray();
+    }
+    return same;
+  }
+
+  private static void writeArray(PackedSamples.Reader sample, Encoder out) throws IOException {
+    int count = sample.valueCount();
+    out.setItemCount(count);
+    for (int i = 0; i < count; i++) {
+      out.writeDouble(Double.longBitsToDouble(sample.bits(i)));
+    }
+    out.writeArrayEnd();
+  }
+
+  private static void writeFields(PackedSamples.Reader sample, Signals signals, Encoder out)
+      throws IOException {
+    for (int i = 0; i < signals.size(); i++) {
+      long bits = sample.bits(i);
+      out.writeIndex(PRESENT);
+      switch (signals.type(i)) {
+        case FLOAT -> out.writeDouble(Double.longBitsToDouble(bits));
+        case INTEGER -> out.writeLong(bits);
+        case BOOLEAN -> out.writeBoolean(bits != 0);
+        case COMPLEX -> {
+          out.writeDouble(Float.intBitsToFloat((int) bits));
+          out.writeDouble(Float.intBitsToFloat((int) (bits >> Integer.SIZE)));
+        }
+      }
+    }
+  }
+}
