@@ -11,8 +11,8 @@ import org.HdrHistogram.Histogram;
 
 /** The results of a row's trials, in which the peer and the product took turns. */
 record Rounds(List<Terms> peer, List<Terms> product) {
-  /** The process's timers allocate a little each second, whether or not frames flow. */
-  private static final Target NO_ALLOCATION = Target.atMost(0.1);
+
+  private static final Target NO_ALLOCATION = Target.atMost(0);
 
   static Series series(List<Terms> trials, ToDoubleFunction<Terms> figure) {
     return new Series(trials.stream().map(figure::applyAsDouble).toList());

@@ -23,8 +23,7 @@ final class SinkRows {
             rig.agent("simulator").run(Work.SEND, SourceRows.sender(socket).with("count", count));
       }
       Rounds rounds =
-          rig.alternate(
-              2,
+          rig.alternateInWarmWorker(
               () -> noWork(rig, config(rig, topic, encoding), count),
               () -> sink(rig, config(rig, topic, encoding), count));
       return List.of(

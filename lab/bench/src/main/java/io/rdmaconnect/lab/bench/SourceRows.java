@@ -15,7 +15,8 @@ final class SourceRows {
   private SourceRows() {}
 
   static List<Comparison> throughput(Rig rig, Encoding encoding) {
-    Rounds rounds = rig.alternate(3, () -> noWork(rig, encoding), () -> source(rig, encoding, 1));
+    Rounds rounds =
+        rig.alternateInWarmWorker(() -> noWork(rig, encoding), () -> source(rig, encoding, 1));
     return List.of(
         rounds.rate(
             "Source, " + encoding.label() + ": records", "task with no work", Target.atLeast(0.9)));
@@ -23,7 +24,8 @@ final class SourceRows {
 
   static List<Comparison> samplesPerRecord(Rig rig, Encoding encoding, Target target) {
     Rounds rounds =
-        rig.alternate(3, () -> producer(rig), () -> source(rig, encoding, SAMPLES_PER_RECORD));
+        rig.alternateInWarmWorker(
+            () -> producer(rig), () -> source(rig, encoding, SAMPLES_PER_RECORD));
     return List.of(
         rounds.rate(
             "Source, " + encoding.label() + ", 100 a record: samples",

@@ -46,9 +46,9 @@ class JudgingTest {
   }
 
   @Test
-  void theVerdictGoesByTheRatioOfTheMedians() {
-    var product = new Series(List.of(900.0, 80.0, 90.0));
-    var peer = new Series(List.of(110.0, 90.0));
+  void theVerdictGoesByTheMedianOfTheRoundsRatios() {
+    var product = new Series(List.of(180.0, 90.0, 180.0));
+    var peer = new Series(List.of(200.0, 100.0, 100.0));
     var rate = new Comparison("work", "1/s", product, "peer", peer, Target.atLeast(0.95));
     var time = new Comparison("work", "ms", product, "peer", peer, Target.atMost(1));
 

@@ -82,6 +82,11 @@ final class LinkPipe implements Pipe, InboundHandler {
   }
 
   @Override
+  public void awaitConfirmed(long count) {
+    var _ = outbound().awaitAcknowledged(count, WAIT);
+  }
+
+  @Override
   public int poll() {
     int events = Objects.requireNonNull(inbound).poll(this, POLL_LIMIT, WAIT);
     if (events > 0 && stream != null) {

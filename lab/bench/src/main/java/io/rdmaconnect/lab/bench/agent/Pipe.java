@@ -1,5 +1,7 @@
 package io.rdmaconnect.lab.bench.agent;
 
+import java.util.concurrent.locks.LockSupport;
+
 /** What carries samples, so that the product and its peers run under the same loops. */
 interface Pipe extends AutoCloseable {
   /** The pipe that the job names. It hands what it receives to the check. */
@@ -23,6 +25,12 @@ interface Pipe extends AutoCloseable {
 
   /** How many samples the pipe has no more need to keep. */
   long confirmed();
+
+  /** Waits a little, or until this many are confirmed. */
+  default void awaitConfirmed(long count) {
+    flush();
+    LockSupport.parkNanos(200_000);
+  }
 
   /** Receives what has come, and returns how much. */
   int poll();

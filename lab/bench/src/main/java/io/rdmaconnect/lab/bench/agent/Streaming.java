@@ -105,8 +105,8 @@ final class Streaming {
   }
 
   private static void awaitConfirmed(Job job, Pipe pipe, long sent) {
-    for (pipe.flush(); pipe.confirmed() < sent && !job.isStopped(); pipe.flush()) {
-      LockSupport.parkNanos(PAUSE_NANOS);
+    while (pipe.confirmed() < sent && !job.isStopped()) {
+      pipe.awaitConfirmed(sent);
     }
   }
 }

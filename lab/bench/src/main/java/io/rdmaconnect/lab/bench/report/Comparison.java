@@ -15,9 +15,12 @@ public record Comparison(
     return new Comparison(work, unit, product, "", null, target);
   }
 
-  /** The ratio of the medians, or with no peer the product's median. */
+  /**
+   * The median of each round's ratio, or with no peer the product's median. A machine whose speed
+   * changes moves both trials of most rounds alike, but can put two medians in different spells.
+   */
   public double figure() {
-    return peer == null ? product.median() : product.median() / peer.median();
+    return (peer == null ? product : product.over(peer)).median();
   }
 
   public String verdict() {

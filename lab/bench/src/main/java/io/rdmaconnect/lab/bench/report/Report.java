@@ -95,7 +95,7 @@ public final class Report {
         median >= 1e6
             ? digits(median / 1e6) + " M"
             : median >= 1e3 ? digits(median / 1e3) + " k" : digits(median);
-    return median < 0.005 ? "0.00" : figure + " ±" + Math.round(100 * series.spread()) + "%";
+    return median == 0 ? "0" : figure + " ±" + Math.round(100 * series.spread()) + "%";
   }
 
   private static String digits(double number) {
