@@ -7,9 +7,10 @@ import java.util.concurrent.atomic.AtomicLongArray;
  * entry starts with its length, is aligned to eight bytes and never wraps. Positions count bytes
  * from the start, and only grow.
  *
- * <p>If one thread is both, an empty queue starts again at the start of the array, and so stays in
- * the processor's cache. Between two threads that is slower than going on: each line would have to
- * be taken back from the consumer's core, and the processor does not do that ahead of time.
+ * <p>If one thread is both, a claim in an empty queue starts again at the start of the array, and
+ * so stays in the processor's cache. Between two threads that is slower than going on: each line
+ * would have to be taken back from the consumer's core, and the processor does not do that ahead of
+ * time.
  */
 final class ByteQueue {
   static final int FULL = -1;
@@ -19,7 +20,7 @@ final class ByteQueue {
   /** In place of a length: the next entry is at the start of the array. */
   private static final int SKIP_TO_START = -1;
 
-  // Far enough apart that no two share a cache line, or the pair that a CPU prefetches.
+  // In three groups, which share no cache line, nor the pair of lines that a CPU prefetches.
   private static final int PUBLISHED = 16;
   private static final int REWOUND_TO = 17;
   private static final int RELEASED = 32;
@@ -48,8 +49,8 @@ final class ByteQueue {
 
   /** Any thread: the bytes in use. */
   long size() {
-    long released = released();
-    return Math.max(0, positions.get(PUBLISHED) - released);
+    long published = positions.get(PUBLISHED);
+    return Math.max(0, published - released());
   }
 
   /** Producer: whether {@link #claim} would succeed. */
@@ -110,7 +111,7 @@ final class ByteQueue {
 
   /** Consumer: where the entry at or after this position starts. There must be one. */
   long entryAt(long after) {
-    long position = Math.max(after, positions.getOpaque(REWOUND_TO));
+    long position = oneThread ? Math.max(after, positions.getPlain(REWOUND_TO)) : after;
     int index = index(position);
     return Bytes.getInt(array, index) == SKIP_TO_START ? position + array.length - index : position;
   }

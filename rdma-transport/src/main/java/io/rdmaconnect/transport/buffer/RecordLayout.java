@@ -136,7 +136,8 @@ public final class RecordLayout {
     while (at <= limit - stride
         && Bytes.getLong(bytes, at + LENGTH) == lengthAndKind
         && Bytes.getLong(bytes, at + KEY_LENGTH) == keyAndValue
-        && position(bytes, at) == ++position) {
+        && position(bytes, at) == ++position
+        && position != Long.MAX_VALUE) {
       at += stride;
     }
     return at;

@@ -56,7 +56,7 @@ final class SendTail {
     return records;
   }
 
-  /** Any thread, which is sure to see all that was flushed. */
+  /** Any thread. One that has just read what is acknowledged sees no less than that. */
   long records() {
     VarHandle.acquireFence();
     return records;

@@ -1,57 +1,30 @@
 package io.rdmaconnect.transport.buffer;
 
-import java.time.Instant;
-import java.util.function.LongSupplier;
-import java.util.function.Supplier;
+import io.rdmaconnect.transport.linux.TimeOfDay;
 
-/** The time of day from the monotonic clock, since {@link Instant#now} allocates. */
+/** The time of day from the monotonic clock, which a link has read anyway. */
 final class WallClock {
-  private static final long RECHECK_NANOS = 10_000_000;
-  private static final long NANOS_PER_MILLI = 1_000_000;
+  private static final long RECHECK_NANOS = 1_000_000_000;
 
   /** Smaller differences are the noise of reading two clocks, and would make time jump back. */
   private static final long STEP_NANOS = 100_000;
 
-  private final LongSupplier monotonicNanos;
-  private final LongSupplier wallMillis;
-  private final Supplier<Instant> wall;
+  private final TimeOfDay timeOfDay = new TimeOfDay();
   private long offset;
   private long checkedAt;
 
-  WallClock() {
-    this(System::nanoTime, System::currentTimeMillis, Instant::now);
-  }
-
-  WallClock(LongSupplier monotonicNanos, LongSupplier wallMillis, Supplier<Instant> wall) {
-    this.monotonicNanos = monotonicNanos;
-    this.wallMillis = wallMillis;
-    this.wall = wall;
-    measure(true);
-    checkedAt = monotonicNanos.getAsLong() - RECHECK_NANOS;
-  }
-
   long epochNanos(long now) {
-    if (now - checkedAt >= RECHECK_NANOS && hasStepped()) {
-      measure(false);
+    if (offset == 0 || now - checkedAt >= RECHECK_NANOS) {
+      long before = System.nanoTime();
+      long wall = timeOfDay.epochNanos();
+      long after = System.nanoTime();
+      long measured = wall - after;
+      boolean undisturbed = after - before < STEP_NANOS;
+      if (offset == 0 || (undisturbed && Math.abs(measured - offset) > STEP_NANOS)) {
+        offset = measured;
+      }
+      checkedAt = after;
     }
     return now + offset;
-  }
-
-  /** Milliseconds are coarse, but a step of less than one shows within a few checks. */
-  private boolean hasStepped() {
-    long before = monotonicNanos.getAsLong();
-    long coarse = wallMillis.getAsLong() * NANOS_PER_MILLI;
-    checkedAt = monotonicNanos.getAsLong();
-    return coarse > checkedAt + offset + STEP_NANOS
-        || coarse + NANOS_PER_MILLI < before + offset - STEP_NANOS;
-  }
-
-  private void measure(boolean first) {
-    long before = monotonicNanos.getAsLong();
-    Instant instant = wall.get();
-    long after = monotonicNanos.getAsLong();
-    if (first || after - before < STEP_NANOS) {
-      offset = instant.getEpochSecond() * 1_000_000_000 + instant.getNano() - after;
-    }
   }
 }

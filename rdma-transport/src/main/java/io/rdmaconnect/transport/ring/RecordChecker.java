@@ -7,8 +7,6 @@ import io.rdmaconnect.transport.buffer.RecordLayout;
  * Checks the copies of a sender's records: whole, not too large, and in order with none missing.
  */
 final class RecordChecker {
-  /** Leaves room to count a run of records on from any position that passes. */
-  private static final long LAST_POSITION = Long.MAX_VALUE - Integer.MAX_VALUE;
 
   private final int maxRecordBytes;
   private long nextPosition;
@@ -55,7 +53,8 @@ final class RecordChecker {
   }
 
   private void checkPosition(long position) {
-    if ((begun ? position != nextPosition : position < nextPosition) || position > LAST_POSITION) {
+    if ((begun ? position != nextPosition : position < nextPosition)
+        || position == Long.MAX_VALUE) {
       throw ControlChannel.violation("position " + position + " in place of " + nextPosition);
     }
   }

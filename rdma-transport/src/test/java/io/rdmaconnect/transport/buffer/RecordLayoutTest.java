@@ -40,10 +40,20 @@ class RecordLayoutTest {
     assertThat(RecordLayout.endOfAlike(run, 0, run.length)).isEqualTo(STRIDE);
   }
 
+  @Test
+  void aRunStopsShortOfThePositionThatHasNoNext() {
+    assertThat(RecordLayout.endOfAlike(runFrom(Long.MAX_VALUE - 2), 0, RECORDS * STRIDE))
+        .isEqualTo(2 * STRIDE);
+  }
+
   private static byte[] run() {
+    return runFrom(70);
+  }
+
+  private static byte[] runFrom(long position) {
     byte[] run = new byte[RECORDS * STRIDE];
     for (int i = 0; i < RECORDS; i++) {
-      RecordLayout.putHeader(run, i * STRIDE, 70 + i, i, 2, 11);
+      RecordLayout.putHeader(run, i * STRIDE, position + i, i, 2, 11);
     }
     return run;
   }

@@ -30,6 +30,7 @@ class NativeLayoutTest {
           "sys/resource.h",
           "sys/socket.h",
           "sys/un.h",
+          "time.h",
           "unistd.h");
 
   @TempDir Path folder;
