@@ -3,6 +3,8 @@ package io.rdmaconnect.connector.avro;
 import io.rdmaconnect.connector.records.PackedSamples;
 import io.rdmaconnect.formats.Signals;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import org.apache.avro.Schema;
 import org.apache.avro.io.Encoder;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ final class PackedStep implements AvroWriter.Step {
   private org.apache.kafka.connect.data.@Nullable Schema compared;
   private boolean same;
   private boolean floatArray;
+  private ByteBuffer doubles = ByteBuffer.allocate(0);
 
   PackedStep(Schema type, AvroWriter.Step usual) {
     this.type = type;
@@ -56,12 +59,17 @@ final class PackedStep implements AvroWriter.Step {
     return same;
   }
 
-  private static void writeArray(PackedSamples.Reader sample, Encoder out) throws IOException {
+  /** Avro's doubles are their bits in little-endian order, which its encoder puts byte by byte. */
+  private void writeArray(PackedSamples.Reader sample, Encoder out) throws IOException {
     int count = sample.valueCount();
-    out.setItemCount(count);
-    for (int i = 0; i < count; i++) {
-      out.writeDouble(Double.longBitsToDouble(sample.bits(i)));
+    if (doubles.capacity() < count * Double.BYTES) {
+      doubles = ByteBuffer.allocate(count * Double.BYTES).order(ByteOrder.LITTLE_ENDIAN);
     }
+    for (int i = 0; i < count; i++) {
+      doubles.putLong(i * Double.BYTES, sample.bits(i));
+    }
+    out.setItemCount(count);
+    out.writeFixed(doubles.array(), 0, count * Double.BYTES);
     out.writeArrayEnd();
   }
 

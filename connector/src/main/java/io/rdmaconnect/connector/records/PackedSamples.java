@@ -57,6 +57,13 @@ public final class PackedSamples extends AbstractList<Struct> implements RandomA
     samples++;
   }
 
+  /** Gives up the room for samples that never came, as a record is kept until Kafka has it. */
+  public void trim() {
+    if (words.length > end + end / 4) {
+      words = Arrays.copyOf(words, end);
+    }
+  }
+
   /** False once the Structs exist, since whoever asked for them may have changed them. */
   public boolean isPacked() {
     return unpacked == null;

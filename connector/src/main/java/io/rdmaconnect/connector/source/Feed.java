@@ -33,6 +33,7 @@ final class Feed {
   private boolean begun;
   private @Nullable Chunk chunk;
   private @Nullable Group group;
+  private int lastGroupSize = 1;
   private @Nullable Header runHeader;
   private long runHeaderMark;
 
@@ -113,12 +114,7 @@ final class Feed {
       flush();
     }
     if (group == null) {
-      group =
-          new Group(
-              new PackedSamples(structs, config.samplesPerRecord()),
-              headers(step),
-              arrival,
-              offset);
+      group = new Group(new PackedSamples(structs, lastGroupSize), headers(step), arrival, offset);
     }
     group.samples.pack(sample, arrival);
     group.offset = offset;
@@ -259,6 +255,8 @@ final class Feed {
     Group full = group;
     if (full != null) {
       group = null;
+      full.samples.trim();
+      lastGroupSize = full.samples.size();
       emit(
           stream.topic,
           streamKey,
