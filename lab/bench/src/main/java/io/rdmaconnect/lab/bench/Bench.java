@@ -73,7 +73,8 @@ final class Bench {
       }
     }
     System.err.println(
-        "Medians, with half the range. Results and logs: " + lab.workspace().shared());
+        "Medians, with half the range, and the median of the rounds' ratios. Results and logs: "
+            + lab.workspace().shared());
     return !report.hasFailures();
   }
 }

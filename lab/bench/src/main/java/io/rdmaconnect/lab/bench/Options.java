@@ -27,7 +27,7 @@ record Options(
       """
       Usage: ./run bench [--soft-roce] [OPTION...] [ROW or GROUP...]
 
-        --rounds N        Rounds of peer and product for each row (3)
+        --rounds N        Rounds of peer and product for each row (5)
         --seconds N       The measured time of a trial (1)
         --profile         Record the host's JVMs with JFR
         -X KEY=VALUE      A link's key for the verbs and shm rows, unless the row sets it
@@ -40,7 +40,7 @@ record Options(
 
   static Options parse(List<String> arguments) {
     Set<Row> rows = EnumSet.noneOf(Row.class);
-    int rounds = 3;
+    int rounds = 5;
     int seconds = 1;
     boolean profile = false;
     boolean serve = false;

@@ -13,8 +13,6 @@ import io.rdmaconnect.lab.machine.Machine;
 import io.rdmaconnect.lab.machine.Program;
 import io.rdmaconnect.lab.machine.RdmaMachine;
 import io.rdmaconnect.lab.machine.Workspace;
-import java.lang.management.CompilationMXBean;
-import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -28,8 +26,6 @@ import java.util.function.Supplier;
 /** What the rows run on. Each part starts when a row first needs it. */
 final class Rig implements AutoCloseable {
   static final int SERVING_PORT = 18_514;
-  private static final int MOST_WORKER_WARM_UPS = 10;
-  private static final double RESTING_JIT_SHARE = 0.1;
   private static final String HUGE_PAGES = "-XX:+UseTransparentHugePages";
   private static final InetAddress LOOPBACK = InetAddress.ofLiteral("127.0.0.1");
 
@@ -91,31 +87,6 @@ final class Rig implements AutoCloseable {
     rounds.peer().subList(0, warmUps).clear();
     rounds.product().subList(0, warmUps).clear();
     return rounds;
-  }
-
-  /** As {@link #alternate}, once a round leaves the worker's JIT nearly idle, or after many. */
-  Rounds alternateInWarmWorker(Supplier<Terms> peer, Supplier<Terms> product) {
-    double busy = 1;
-    for (int round = 0; round < MOST_WORKER_WARM_UPS && busy > RESTING_JIT_SHARE; round++) {
-      long compiled = workerCompilingMillis();
-      long start = System.nanoTime();
-      var _ = peer.get();
-      var _ = product.get();
-      busy =
-          (double) (workerCompilingMillis() - compiled)
-              * 1e6
-              / (double) (System.nanoTime() - start);
-    }
-    return alternate(0, peer, product);
-  }
-
-  private long workerCompilingMillis() {
-    return worker()
-        .metrics()
-        .query(
-            server ->
-                ManagementFactory.getPlatformMXBean(server, CompilationMXBean.class)
-                    .getTotalCompilationTime());
   }
 
   /** The terms of a trial that runs for the chosen time. */

@@ -1,7 +1,6 @@
 package io.rdmaconnect.lab.bench;
 
 import io.rdmaconnect.lab.bench.report.Comparison;
-import io.rdmaconnect.lab.bench.report.Target;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -23,8 +22,7 @@ enum Row {
   SOURCE_JSON("connect", rig -> SourceRows.throughput(rig, Encoding.JSON)),
   SINK_BYTES("connect", rig -> SinkRows.throughput(rig, Encoding.BYTES)),
   SINK_JSON("connect", rig -> SinkRows.throughput(rig, Encoding.JSON)),
-  SAMPLES_PER_RECORD(
-      "connect", rig -> SourceRows.samplesPerRecord(rig, Encoding.AVRO, Target.atLeast(3))),
+  SAMPLES_PER_RECORD("connect", SourceRows::samplesPerRecord),
   LATENCY("connect", LatencyRow::measure),
   IDLE("connect", IdleRow::measure),
   SCALING("connect", ScalingRow::measure),

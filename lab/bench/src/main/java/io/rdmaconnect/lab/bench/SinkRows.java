@@ -23,7 +23,8 @@ final class SinkRows {
             rig.agent("simulator").run(Work.SEND, SourceRows.sender(socket).with("count", count));
       }
       Rounds rounds =
-          rig.alternateInWarmWorker(
+          WarmWorker.alternate(
+              rig,
               () -> noWork(rig, config(rig, topic, encoding), count),
               () -> sink(rig, config(rig, topic, encoding), count));
       return List.of(

@@ -1,11 +1,13 @@
 package io.rdmaconnect.lab.bench;
 
+import io.rdmaconnect.lab.bench.agent.Samples;
 import io.rdmaconnect.lab.bench.agent.Terms;
 import io.rdmaconnect.lab.bench.agent.Work;
 import io.rdmaconnect.lab.bench.report.Comparison;
 import io.rdmaconnect.lab.bench.report.Target;
 import io.rdmaconnect.lab.kafka.ConnectorConfig;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The source in a real worker, fed over shared memory as fast as it takes samples. */
 final class SourceRows {
@@ -16,21 +18,21 @@ final class SourceRows {
 
   static List<Comparison> throughput(Rig rig, Encoding encoding) {
     Rounds rounds =
-        rig.alternateInWarmWorker(() -> noWork(rig, encoding), () -> source(rig, encoding, 1));
+        WarmWorker.alternate(rig, () -> noWork(rig, encoding), () -> source(rig, encoding, 1));
     return List.of(
         rounds.rate(
             "Source, " + encoding.label() + ": records", "task with no work", Target.atLeast(0.9)));
   }
 
-  static List<Comparison> samplesPerRecord(Rig rig, Encoding encoding, Target target) {
-    Rounds rounds =
-        rig.alternateInWarmWorker(
-            () -> producer(rig), () -> source(rig, encoding, SAMPLES_PER_RECORD));
+  /** Beside one sample a record, and beside Kafka's own limit for records of this size. */
+  static List<Comparison> samplesPerRecord(Rig rig) {
+    Supplier<Terms> product = () -> source(rig, Encoding.AVRO, SAMPLES_PER_RECORD);
+    Rounds single = WarmWorker.alternate(rig, () -> producer(rig, 1), product);
+    Rounds ready = rig.alternate(1, () -> producer(rig, SAMPLES_PER_RECORD), product);
+    String work = "Source, Avro, 100 a record: samples";
     return List.of(
-        rounds.rate(
-            "Source, " + encoding.label() + ", 100 a record: samples",
-            "KafkaProducer, bytes",
-            target));
+        single.rate(work, "producer, 1 a record", Target.atLeast(3)),
+        ready.rate(work, "producer, 100 a record", Target.NONE));
   }
 
   static ConnectorConfig config(Rig rig, TrialTopic topic, Encoding encoding, String socket) {
@@ -76,13 +78,14 @@ final class SourceRows {
     }
   }
 
-  private static Terms producer(Rig rig) {
+  private static Terms producer(Rig rig, int samplesPerRecord) {
     try (var topic = new TrialTopic(rig)) {
-      Terms sent =
-          rig.agent("producer")
-              .run(Work.SEND, Tuning.producer(rig, EXAMPLE, topic).with(rig.timed()));
+      Terms terms =
+          Tuning.producer(rig, EXAMPLE, topic)
+              .with("bytes", samplesPerRecord * Samples.USUAL_BYTES);
+      Terms sent = rig.agent("producer").run(Work.SEND, terms.with(rig.timed()));
       Ends.requireAll(sent.number("count"), topic.size());
-      return sent;
+      return sent.has("rate") ? sent.with("rate", samplesPerRecord * sent.decimal("rate")) : sent;
     }
   }
 }

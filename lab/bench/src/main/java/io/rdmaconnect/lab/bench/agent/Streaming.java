@@ -17,7 +17,9 @@ final class Streaming {
     long count = job.terms.number("count", Long.MAX_VALUE);
     long burst = job.terms.number("burst", 256);
     long window = job.terms.number("window", Long.MAX_VALUE);
-    try (Pipe pipe = connect(job)) {
+    // With a count no rate is taken, and many senders that poll for their turn would slow the
+    // worker.
+    try (Pipe pipe = job.terms.has("count") ? open(job) : connect(job)) {
       var meter = new Meter();
       long start = System.nanoTime();
       long deadline = start + job.durationNanos();
@@ -95,9 +97,14 @@ final class Streaming {
     }
   }
 
-  private static Pipe connect(Job job) {
+  private static Pipe open(Job job) {
     Pipe pipe = Pipe.open(job, new Check(job.sampleBytes(), false));
     job.ready();
+    return pipe;
+  }
+
+  private static Pipe connect(Job job) {
+    Pipe pipe = open(job);
     while (!pipe.connect() && !job.isStopped()) {
       LockSupport.parkNanos(PAUSE_NANOS);
     }
