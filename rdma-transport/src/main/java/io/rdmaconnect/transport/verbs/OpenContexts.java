@@ -44,18 +44,24 @@ final class OpenContexts {
     Entry entry =
         BY_DESCRIPTOR.merge(fresh.commandDescriptor, fresh, (old, _) -> old.ids > 0 ? old : fresh);
     entry.ids++;
+    noteUnused();
     return entry;
   }
 
   static synchronized void removeId(Entry entry) {
-    anyUnused |= --entry.ids == 0;
+    entry.ids--;
+    noteUnused();
   }
 
   static synchronized void releaseRemoved() {
     if (anyUnused) {
       BY_DESCRIPTOR.values().removeIf(OpenContexts::releaseIfRemoved);
-      anyUnused = BY_DESCRIPTOR.values().stream().anyMatch(entry -> entry.ids == 0);
+      noteUnused();
     }
+  }
+
+  private static void noteUnused() {
+    anyUnused = BY_DESCRIPTOR.values().stream().anyMatch(entry -> entry.ids == 0);
   }
 
   private static boolean releaseIfRemoved(Entry entry) {
