@@ -28,7 +28,7 @@ record Options(
       Usage: ./run bench [--soft-roce] [OPTION...] [ROW or GROUP...]
 
         --rounds N        Rounds of peer and product for each row (5)
-        --seconds N       The measured time of a trial (1)
+        --seconds N       The measured time of a trial, which Connect's rates triple (1)
         --profile         Record the host's JVMs with JFR
         -X KEY=VALUE      A link's key for the verbs and shm rows, unless the row sets it
         --peer ADDRESS    Run the verbs rows against the host with this RDMA address

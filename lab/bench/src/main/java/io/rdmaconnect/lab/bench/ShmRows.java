@@ -8,7 +8,7 @@ import java.util.List;
 /** The shared-memory ring beside Aeron IPC, between two processes. */
 final class ShmRows {
   private static final String AERON = "Aeron IPC";
-  private static final int AERON_TERM_BYTES = 8 << 20;
+  private static final int AERON_TERM_BYTES = 1 << 20;
 
   private ShmRows() {}
 

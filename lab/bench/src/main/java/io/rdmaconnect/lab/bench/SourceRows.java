@@ -6,6 +6,7 @@ import io.rdmaconnect.lab.bench.agent.Work;
 import io.rdmaconnect.lab.bench.report.Comparison;
 import io.rdmaconnect.lab.bench.report.Target;
 import io.rdmaconnect.lab.kafka.ConnectorConfig;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -13,6 +14,9 @@ import java.util.function.Supplier;
 final class SourceRows {
   static final String EXAMPLE = "source-throughput";
   private static final int SAMPLES_PER_RECORD = 100;
+
+  /** A new task, producer and topic take longer to reach their pace than a link does. */
+  private static final int LENGTH_FACTOR = 3;
 
   private SourceRows() {}
 
@@ -60,11 +64,19 @@ final class SourceRows {
                   config(rig, topic, encoding, socket)
                       .with("samples.per.record", samplesPerRecord))) {
         // The sender's rate is that of the acknowledgements, which follow Kafka's.
-        sent = rig.agent("simulator").run(Work.SEND, sender(socket).with(rig.timed()));
+        sent = rig.agent("simulator").run(Work.SEND, sender(socket).with(timed(rig)));
       }
       topic.requireSamples(sent.number("count"), encoding);
       return sent;
     }
+  }
+
+  private static Duration length(Rig rig) {
+    return Duration.ofSeconds((long) LENGTH_FACTOR * rig.options.seconds());
+  }
+
+  private static Terms timed(Rig rig) {
+    return rig.timed().with("millis", length(rig).toMillis());
   }
 
   private static Terms noWork(Rig rig, Encoding encoding) {
@@ -74,7 +86,7 @@ final class SourceRows {
                 .create(
                     config(rig, topic, encoding, "unused")
                         .with("connector.class", "NoWorkSource"))) {
-      return Terms.NONE.with("rate", topic.growthRate());
+      return Terms.NONE.with("rate", topic.growthRate(length(rig)));
     }
   }
 
@@ -83,7 +95,7 @@ final class SourceRows {
       Terms terms =
           Tuning.producer(rig, EXAMPLE, topic)
               .with("bytes", samplesPerRecord * Samples.USUAL_BYTES);
-      Terms sent = rig.agent("producer").run(Work.SEND, terms.with(rig.timed()));
+      Terms sent = rig.agent("producer").run(Work.SEND, terms.with(timed(rig)));
       Ends.requireAll(sent.number("count"), topic.size());
       return sent.has("rate") ? sent.with("rate", samplesPerRecord * sent.decimal("rate")) : sent;
     }

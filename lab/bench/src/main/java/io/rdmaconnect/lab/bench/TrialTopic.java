@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -68,12 +67,12 @@ final class TrialTopic implements AutoCloseable {
   }
 
   /** Records a second, by the broker's count, of something that is producing to the topic. */
-  double growthRate() {
+  double growthRate(Duration length) {
     Wait.until(name + " has records", () -> size() > 0);
     LockSupport.parkNanos(Meter.WARM_UP_NANOS);
     long from = size();
     long start = System.nanoTime();
-    LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(rig.options.seconds()));
+    LockSupport.parkNanos(length.toNanos());
     long records = size() - from;
     return (double) records * 1e9 / (double) (System.nanoTime() - start);
   }

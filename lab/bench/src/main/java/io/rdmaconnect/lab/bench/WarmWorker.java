@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 
 /** Measures in a worker only once its JIT has all but finished, which takes about a minute. */
 final class WarmWorker {
-  private static final int MOST_WARM_UPS = 10;
+  private static final int MOST_WARM_UPS = 6;
   private static final double RESTING_SHARE = 0.1;
 
   private WarmWorker() {}
