@@ -50,7 +50,9 @@ final class Perftest {
       }
       throw new IllegalStateException(command + " gave no result:\n" + String.join("\n", lines));
     } catch (IOException e) {
-      throw new UncheckedIOException("Cannot run " + command + ". Install perftest.", e);
+      throw new UncheckedIOException(
+          "Cannot run " + command + ": " + e.getMessage() + ". Check that perftest is installed.",
+          e);
     }
   }
 
@@ -96,6 +98,9 @@ final class Perftest {
     while (process.isAlive() && !job.isStopped()) {
       LockSupport.parkNanos(LISTEN_NANOS);
     }
-    process.destroyForcibly();
+    // Destroying closes its output too, of which an ended process may have some unread.
+    if (job.isStopped()) {
+      process.destroyForcibly();
+    }
   }
 }
