@@ -3,14 +3,14 @@
 
 enum { MAX_IN_FLIGHT = 1000 };
 
-/* One thread serves two links, so neither may hold it up: each connects without waiting. */
+/* One thread serves both links, so each connects without waiting, to keep the other going. */
 static void connect_briefly(rdmc_link *link, bool complain) {
     if (rdmc_connect(link, 0) != RDMC_OK && complain) {
         fprintf(stderr, "Waiting. %s\n", rdmc_error(link));
     }
 }
 
-/* Says whether this is the sample that is due. An earlier one may come again after a restart. */
+/* Returns whether this is the next sample expected. After a restart, an earlier one may repeat. */
 static bool is_due(rdmc_bytes frame, int64_t due) {
     sample in = {0}, expected;
     if (frame.size == frame_bytes(3)) {
@@ -47,7 +47,7 @@ int main(int argc, char **argv) {
                 break;
             }
         }
-        rdmc_wait_any(both, 2, 100); /* Its step sends all that is queued in one write. */
+        rdmc_wait_any(both, 2, 100); /* This also sends the queued samples, in one write. */
 
         rdmc_record record;
         while (returned < count && rdmc_receive(&in, &record) == RDMC_OK) {

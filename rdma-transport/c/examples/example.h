@@ -17,7 +17,7 @@ typedef struct {
     uint64_t sequence;
     int64_t seconds;
     int64_t nanoseconds;
-    double values[MAX_SIGNALS]; /* The frame ends after the last one in use. */
+    double values[MAX_SIGNALS]; /* Only the values in use are sent. */
 } sample;
 
 static inline size_t frame_bytes(size_t signals) {
@@ -35,7 +35,7 @@ static inline rdmc_message simulate(int64_t step, sample *out) {
     return (rdmc_message){.value = {out, frame_bytes(3)}};
 }
 
-/* Ends the line with a frame's values. */
+/* Prints a frame's values and a newline. */
 static inline void print_values(rdmc_bytes frame) {
     sample in;
     if (frame.size < frame_bytes(0) || frame.size > sizeof in || frame.size % 8 != 0) {

@@ -24,7 +24,7 @@ int main(int argc, char **argv) {
         sample out;
         rdmc_message message = simulate(step, &out);
         rdmc_result result;
-        /* With a full backlog a simulator must choose: wait, as here, or drop and count. */
+        /* A full backlog is backpressure. A simulator can wait, as here, or drop and count. */
         while ((result = rdmc_send(&link, &message)) == RDMC_AGAIN) {
             stay_connected(&link);
             rdmc_wait(&link, 100);

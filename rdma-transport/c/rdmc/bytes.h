@@ -1,4 +1,4 @@
-/* Little-endian numbers, and memory that wraps round. */
+/* Reads and writes little-endian numbers and circular buffers. */
 #ifndef RDMC_BYTES_H
 #define RDMC_BYTES_H
 
@@ -60,19 +60,22 @@ static inline bool rdmc_bytes_equal(rdmc_bytes a, rdmc_bytes b) {
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
 
-/* Whole pages, each touched now, so that no step takes a page fault. Release it with free. */
+/*
+ * Allocates page-aligned memory and zeroes it, which touches each page so that no step takes a page
+ * fault. Release it with free.
+ */
 static inline uint8_t *rdmc_allocate(size_t bytes) {
     void *memory;
     return posix_memalign(&memory, 4096, bytes) == 0 ? (uint8_t *)memset(memory, 0, bytes) : NULL;
 }
 
-/* Byte n of an endless stream lies at n mod size. */
+/* A circular buffer. Offsets into it only grow, and offset n is stored at n mod size. */
 typedef struct {
     uint8_t *bytes;
     size_t size;
 } rdmc_ring;
 
-/* Returns the place after what it put. */
+/* Copies bytes in at offset `at`, and returns the offset after them. */
 static inline uint64_t rdmc_ring_put(rdmc_ring ring, uint64_t at, const void *from, size_t size) {
     if (size > 0) {
         size_t first = rdmc_min(size, ring.size - at % ring.size);

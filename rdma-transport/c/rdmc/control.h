@@ -1,4 +1,12 @@
-/* Control messages, with a credit of their own so that data cannot starve them, and heartbeats. */
+/*
+ * Sends and receives control messages, including heartbeats. They have their own credit, so a full
+ * ring cannot block them. Each starts with this header:
+ *
+ *     0      1       2        4      8               12         16
+ *     | type | flags | length | seen | timeout in ms | reserved | the type's fields |
+ *
+ * "Control messages" in docs/ring-protocol.md has a diagram for each type.
+ */
 #ifndef RDMC_CONTROL_H
 #define RDMC_CONTROL_H
 
@@ -7,7 +15,10 @@
 enum { RDMC_HELLO = 1, RDMC_PARTITION, RDMC_WELCOME, RDMC_STATUS, RDMC_DONE, RDMC_HEARTBEAT,
        RDMC_CLOSE };
 
-/* The offsets of each message's fields. The last of a row is its least length. */
+/*
+ * The offsets of each message's fields. The last value of each enum is that message's minimum
+ * length, which is also where its text starts if it has any.
+ */
 enum { RDMC_CONTROL_TYPE = 0, RDMC_CONTROL_FLAGS = 1, RDMC_CONTROL_LENGTH = 2,
        RDMC_CONTROL_SEEN = 4, RDMC_CONTROL_TIMEOUT_MS = 8, RDMC_CONTROL_HEADER_BYTES = 16 };
 enum { RDMC_HELLO_RUN = 16, RDMC_HELLO_OLDEST = 24, RDMC_HELLO_NAME = 32 };
@@ -26,7 +37,7 @@ enum {
     RDMC_REPORT_AFTER_MESSAGES = 3,
     RDMC_HEARTBEATS_PER_TIMEOUT = 4,
     RDMC_SHORTEST_TIMEOUT_MS = 100,
-    RDMC_CHECK_PEER_EVERY_MS = 10 /* The check is a system call, which most steps should spare. */
+    RDMC_CHECK_PEER_EVERY_MS = 10 /* The check is a system call, so most steps skip it. */
 };
 
 typedef struct {
@@ -42,7 +53,7 @@ typedef struct {
     int64_t last_sent;
     int64_t last_heard;
     int64_t next_peer_check;
-    uint8_t incoming[RDMC_CONTROL_BYTES]; /* A copy, which the peer cannot change. */
+    uint8_t incoming[RDMC_CONTROL_BYTES]; /* A private copy, which the peer cannot change. */
     size_t incoming_bytes;
     uint8_t outgoing[RDMC_CONTROL_BYTES];
 } rdmc_control;
@@ -59,6 +70,7 @@ static inline size_t rdmc_control_least_bytes(uint8_t type) {
     }
 }
 
+/* Sets the heartbeat interval from the shorter of the two sides' timeouts. */
 static inline void rdmc_control_pace(rdmc_control *control, uint32_t peer_timeout_ms) {
     uint64_t shorter_ms =
         rdmc_max(rdmc_min(peer_timeout_ms, control->timeout_ms), RDMC_SHORTEST_TIMEOUT_MS);
@@ -76,7 +88,10 @@ static inline void rdmc_control_start(rdmc_control *control, rdmc_wire *wire, ui
     control->last_sent = control->now - control->heartbeat_interval;
 }
 
-/* Begins a step. The peer is checked first, so that its last words are read before its end. */
+/*
+ * Begins a step. It checks for a disconnect before the step reads messages, so that the peer's last
+ * messages are handled before the disconnect is reported.
+ */
 static inline void rdmc_control_tick(rdmc_control *control) {
     control->now = rdmc_now();
     if (control->now >= control->next_peer_check) {
@@ -85,7 +100,7 @@ static inline void rdmc_control_tick(rdmc_control *control) {
     }
 }
 
-/* Takes the next message into `incoming`. It is at least as long as its type needs. */
+/* Copies the next message into `incoming`, and checks that it is long enough for its type. */
 static inline bool rdmc_control_next(rdmc_control *control) {
     rdmc_wire *wire = control->wire;
     const uint8_t *message = control->incoming;
@@ -122,20 +137,23 @@ static inline void rdmc_control_on_close(rdmc_control *control) {
 }
 
 static inline bool rdmc_control_can_send(rdmc_control *control) {
-    /* The last credit goes only to a message that returns some, or both sides could run out. */
+    /*
+     * Only a message that returns credit to the peer may use the last credit. Otherwise both sides
+     * could run out at once, and deadlock.
+     */
     uint32_t usable = RDMC_CONTROL_CREDIT - (control->received == control->reported);
     return control->sent - control->seen_by_peer < usable &&
            control->wire->calls->has_room(control->wire, true);
 }
 
-/* Returns the next message, for its fields to be filled in. */
+/* Starts an outgoing message, and returns its buffer for the caller to fill in. */
 static inline uint8_t *rdmc_control_begin(rdmc_control *control, uint8_t type) {
     memset(control->outgoing, 0, rdmc_control_least_bytes(type));
     control->outgoing[RDMC_CONTROL_TYPE] = type;
     return control->outgoing;
 }
 
-/* Sends it, with as much of this text after the fields as fits. */
+/* Sends the message that rdmc_control_begin started, followed by as much of `text` as fits. */
 static inline void rdmc_control_send(rdmc_control *control, const char *text) {
     uint8_t *message = control->outgoing;
     size_t size = rdmc_control_least_bytes(message[RDMC_CONTROL_TYPE]);
@@ -152,7 +170,10 @@ static inline void rdmc_control_send(rdmc_control *control, const char *text) {
     control->last_sent = control->now;
 }
 
-/* Ends a step: gives up on a peer that is gone or silent, and keeps a live one from doing so. */
+/*
+ * Ends a step. It raises a fault if the peer has gone or has been silent for too long. Otherwise it
+ * sends a heartbeat if one is due, or if the peer needs its credit back.
+ */
 static inline void rdmc_control_keep_alive(rdmc_control *control) {
     rdmc_wire *wire = control->wire;
     if (wire->connection.gone) {
@@ -170,7 +191,7 @@ static inline void rdmc_control_keep_alive(rdmc_control *control) {
     }
 }
 
-/* Says goodbye, with the wire's fault if it has one, unless the peer can no longer be told. */
+/* Sends CLOSE, with the wire's fault as the reason if there is one, unless the peer has gone. */
 static inline void rdmc_control_close(rdmc_control *control, int64_t acknowledged) {
     const rdmc_fault *fault = &control->wire->fault;
     if (!control->wire->connection.gone) {
@@ -181,7 +202,9 @@ static inline void rdmc_control_close(rdmc_control *control, int64_t acknowledge
     }
 }
 
-/* The receiver's terms, which end the handshake. */
+/*
+ * Sends WELCOME, which ends the handshake with the receiver's region, resume position and limits.
+ */
 static inline void rdmc_control_welcome(rdmc_control *control, int64_t resume,
                                         uint32_t max_record_bytes) {
     const rdmc_connection *connection = &control->wire->connection;

@@ -1,4 +1,4 @@
-/* Why a connection ended or never began. */
+/* Holds the error text that says why a connection ended or never began. */
 #ifndef RDMC_FAULT_H
 #define RDMC_FAULT_H
 
@@ -12,7 +12,10 @@ typedef struct {
     char text[640];
 } rdmc_fault;
 
-/* Keeps only the first fault, as later ones follow from it. Returns false, for its caller to. */
+/*
+ * Keeps only the first fault, since later ones follow from it. It always returns false, so that a
+ * caller can write `return rdmc_fail(...)`.
+ */
 __attribute__((format(printf, 2, 3)))
 static inline bool rdmc_fail(rdmc_fault *fault, const char *format, ...) {
     if (!fault->raised) {
@@ -32,7 +35,7 @@ static inline bool rdmc_violation(rdmc_fault *fault, const char *what) {
                      what);
 }
 
-/* Quotes a peer, with no control character that a terminal would obey. */
+/* Fails with the peer's own text, replacing control characters that a terminal would obey. */
 static inline bool rdmc_fail_quoting(rdmc_fault *fault, const char *lead, const uint8_t *words,
                                      size_t size) {
     char text[512] = {0};

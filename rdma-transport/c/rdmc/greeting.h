@@ -1,4 +1,10 @@
-/* The eight bytes with which each side says what it speaks. */
+/*
+ * The greeting: eight bytes in which each side states its version, protocol and role. A refusal has
+ * protocol 0, and only a refusal has a reason.
+ *
+ *     0        4         5          6      7          8
+ *     | "RDMC" | version | protocol | role | reserved | reason, up to 128 bytes |
+ */
 #ifndef RDMC_GREETING_H
 #define RDMC_GREETING_H
 
@@ -20,7 +26,7 @@ static inline void rdmc_greeting_write(uint8_t *greeting, rdmc_role role) {
     greeting[RDMC_GREETING_ROLE] = role == RDMC_SENDER ? RDMC_SENDS : RDMC_RECEIVES;
 }
 
-/* Returns its length. */
+/* Writes a refusal with as much of the reason as fits, and returns its length. */
 static inline size_t rdmc_refusal_write(uint8_t *refusal, rdmc_role role, const char *reason) {
     size_t size = rdmc_min(strlen(reason), RDMC_REFUSAL_BYTES - RDMC_GREETING_BYTES);
     rdmc_greeting_write(refusal, role);
@@ -33,7 +39,10 @@ static inline bool rdmc_is_greeting(const uint8_t *bytes, size_t size) {
     return size >= RDMC_GREETING_BYTES && memcmp(bytes, "RDMC", 4) == 0;
 }
 
-/* A mismatch is put in words that fit both sides, since a listener sends them as its refusal. */
+/*
+ * Checks the peer's greeting. Each error text makes sense at either end, since a listener also
+ * sends it to the dialler as its refusal.
+ */
 static inline bool rdmc_greeting_check(rdmc_fault *fault, rdmc_role role, const uint8_t *theirs,
                                        size_t size) {
     if (!rdmc_is_greeting(theirs, size)) {

@@ -1,9 +1,10 @@
 /*
- * A link's life, which joins a wire to a role:
+ * A link's state machine, which joins a transport (its wire) to a role:
  *
  *     IDLE -> MEETING -> HANDSHAKE -> UP -> BROKEN -> IDLE
  *
- * A step only ever marks a link as broken. Freeing its connection is left to a set-up call.
+ * MEETING connects and exchanges greetings, and HANDSHAKE exchanges HELLO and WELCOME. A step only
+ * marks a link as broken. Freeing its connection is left to a set-up call.
  */
 #ifndef RDMC_LINK_H
 #define RDMC_LINK_H
@@ -38,7 +39,7 @@ struct rdmc_link {
     int64_t attempt_deadline;
     uint32_t backoff_ms;
     rdmc_fault error;
-    rdmc_wire *wire; /* One of the transports. */
+    rdmc_wire *wire; /* Points into `transport`. */
     rdmc_control control;
     rdmc_sender sender;
     rdmc_receiver receiver;
@@ -55,7 +56,7 @@ static inline const char *rdmc_link_address(const rdmc_link *link) {
     return link->addresses.each[link->addresses.current];
 }
 
-/* The error that the caller reads, made ready for a new text. */
+/* Returns the error that rdmc_error reports, reset so that it accepts a new text. */
 static inline rdmc_fault *rdmc_link_error(rdmc_link *link) {
     link->error.raised = false;
     return &link->error;
@@ -83,7 +84,7 @@ static inline bool rdmc_link_choose_wire(rdmc_link *link) {
 #endif
 }
 
-/* All the memory that the role will ever need. */
+/* Allocates all of the role's own memory now, so that no step has to. */
 static inline bool rdmc_link_allocate(rdmc_link *link, const rdmc_options *options) {
     rdmc_sender *sender = &link->sender;
     rdmc_receiver *receiver = &link->receiver;
@@ -159,7 +160,10 @@ static inline bool rdmc_link_work(rdmc_link *link) {
     }
 }
 
-/* One round. In the handshake it may register memory, so there only a set-up call makes it. */
+/*
+ * Does one round of work. During the handshake that may register memory, so only set-up calls run
+ * it in that phase.
+ */
 static inline void rdmc_link_talk(rdmc_link *link) {
     rdmc_control_tick(&link->control);
     for (int i = 0; i < RDMC_CONTROL_SLOTS && rdmc_control_next(&link->control); i++) {
@@ -167,7 +171,10 @@ static inline void rdmc_link_talk(rdmc_link *link) {
     }
     if (!link->wire->fault.raised && rdmc_link_work(link)) {
         link->phase = RDMC_LINK_UP;
-        /* Only a connection that lasts resets it, or a fault after each handshake would spin. */
+        /*
+         * Reset the backoff only once the connection has lasted. Otherwise a fault straight after
+         * each handshake would reconnect in a tight loop.
+         */
         if (link->control.now > link->attempt_deadline) {
             link->backoff_ms = 0;
         }
@@ -178,7 +185,10 @@ static inline void rdmc_link_talk(rdmc_link *link) {
     rdmc_link_check(link);
 }
 
-/* Frees a broken connection, and plans the next try. It rests after each round of the list. */
+/*
+ * Frees a broken connection and schedules the next attempt. A dialler backs off once it has tried
+ * every address. A listener backs off only if it failed before any peer came.
+ */
 static inline void rdmc_link_recover(rdmc_link *link, int linger_ms) {
     bool had_peer = link->wire->connection.begun;
     link->wire->calls->hang_up(link->wire, linger_ms);
@@ -195,7 +205,10 @@ static inline void rdmc_link_recover(rdmc_link *link, int linger_ms) {
     }
 }
 
-/* A sender waits for WELCOME while heartbeats come, since a paused connector does not answer. */
+/*
+ * Fails a connection attempt that takes too long. A sender's wait for WELCOME is exempt while
+ * heartbeats come, since a paused connector does not send it.
+ */
 static inline void rdmc_link_check_deadline(rdmc_link *link) {
     bool bounded = link->phase == RDMC_LINK_MEETING ||
                    (link->phase == RDMC_LINK_HANDSHAKE && link->role != RDMC_SENDER);

@@ -1,11 +1,11 @@
-/* How far a receiver has come in each Kafka partition, so that a new sink task can go on there. */
+/* Tracks a receiver's offset in each Kafka partition, so that a new sink task can resume there. */
 #ifndef RDMC_OFFSETS_H
 #define RDMC_OFFSETS_H
 
 #include "fault.h"
 #include "record.h"
 
-/* Each offset is the next one wanted. */
+/* As in a Kafka commit, each offset is that of the next record wanted. */
 typedef struct {
     int32_t number;
     int64_t received;
@@ -43,7 +43,10 @@ static inline rdmc_partition *rdmc_offsets_find(rdmc_offsets *offsets, rdmc_byte
     return partition;
 }
 
-/* A Kafka record of several samples comes as several, of which all but the last say rdma.more. */
+/*
+ * Notes a record's offset. A Kafka record of several samples arrives as several ring records with
+ * one offset, and all but the last have the header rdma.more. Only the last advances the offset.
+ */
 static inline bool rdmc_offsets_note(rdmc_offsets *offsets, const rdmc_record *record,
                                      rdmc_fault *fault) {
     rdmc_bytes more;

@@ -26,7 +26,7 @@ static inline uint64_t rdmc_options_table_bytes(const rdmc_options *options) {
     return (uint64_t)options->table_slots * options->table_slot_bytes * RDMC_TABLE_COPIES;
 }
 
-/* Returns what is wrong with completed options, or NULL. */
+/* Returns what is wrong with the options, or NULL. The defaults must already be filled in. */
 static inline const char *rdmc_options_fault(const rdmc_options *options, rdmc_role role) {
     uint32_t ring = options->ring_bytes, slot = options->table_slot_bytes;
     if ((options->connect == NULL) == (options->listen == NULL)) {

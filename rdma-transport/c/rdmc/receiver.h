@@ -1,6 +1,7 @@
 /*
- * The receiving end of a ring. The peer can write the ring at any time, so each entry is copied
- * out and then checked. Its space goes back as credit at once, but only the caller acknowledges it.
+ * The receiving end of a ring. The peer can write the ring at any time, so each entry is copied out
+ * and the copy is checked. The entry's space counts as credit as soon as it is copied, but the
+ * record is acknowledged only when the caller says so.
  */
 #ifndef RDMC_RECEIVER_H
 #define RDMC_RECEIVER_H
@@ -8,10 +9,12 @@
 #include "control.h"
 #include "offsets.h"
 
-/* The first acknowledgement after a pause leaves at once, and those behind it leave together. */
+/*
+ * Acknowledgements are batched: one is sent at once only if the last STATUS is at least this old.
+ */
 enum { RDMC_ACKNOWLEDGE_EVERY_MS = 1 };
 
-/* What a receiver knows of one connection. Zeroed for the next. */
+/* The receiver's state for one connection. It is zeroed before the next. */
 typedef struct {
     bool introduced;
     bool welcomed;
@@ -20,7 +23,7 @@ typedef struct {
     uint64_t written;
     uint64_t consumed;
     uint64_t pieces_done;
-    /* The large record that is being put together. */
+    /* The large record that is being reassembled from its fragments. */
     uint32_t large_bytes;
     uint32_t large_filled;
     uint32_t reading_bytes;
@@ -36,7 +39,7 @@ typedef struct {
     uint8_t *record; /* Room for max_record_bytes and RDMC_RECORD_OVERHEAD. */
     uint32_t max_record_bytes;
     uint64_t run;
-    int64_t received; /* The position after the caller's last record. */
+    int64_t received; /* The position after the last record given to the caller. */
     int64_t acknowledged;
     rdmc_offsets offsets;
     rdmc_inflow flow;
@@ -118,7 +121,9 @@ static inline void rdmc_receiver_report(rdmc_receiver *receiver, rdmc_control *c
     }
 }
 
-/* Says whether the handshake is over. */
+/*
+ * Answers HELLO or, after the handshake, reports progress. Returns whether the handshake is over.
+ */
 static inline bool rdmc_receiver_work(rdmc_receiver *receiver, rdmc_control *control) {
     if (!rdmc_receiver_note_writes(&receiver->flow, control)) {
         return false;
@@ -136,7 +141,10 @@ static inline bool rdmc_receiver_fits(const rdmc_receiver *receiver, uint32_t le
            length <= receiver->max_record_bytes + RDMC_RECORD_OVERHEAD;
 }
 
-/* Checks the copy. A connection's first record may lie beyond what was asked for. */
+/*
+ * Checks the copied record. A connection's first record may come after the resume position, since
+ * the sender may no longer hold the earlier ones. After that, positions must rise by 1.
+ */
 static inline bool rdmc_receiver_deliver(rdmc_receiver *receiver, rdmc_fault *fault,
                                          uint32_t length, rdmc_record *record) {
     if (!rdmc_record_parse(receiver->record, length, record) ||
@@ -198,13 +206,13 @@ static inline bool rdmc_receiver_finish_read(rdmc_receiver *receiver, rdmc_wire 
     return rdmc_receiver_deliver(receiver, &wire->fault, flow->large_bytes, record);
 }
 
-/* Whether rdmc_receiver_take would get anywhere. */
+/* Returns whether rdmc_receiver_take has an entry or a fetched fragment to work on. */
 static inline bool rdmc_receiver_has_input(const rdmc_receiver *receiver, rdmc_wire *wire) {
     return receiver->flow.reading_bytes > 0 ? wire->calls->read_result(wire) != NULL
                                             : receiver->flow.consumed < receiver->flow.written;
 }
 
-/* Takes one entry, and says whether that completes a record. */
+/* Takes one entry from the ring, and returns whether it completes a record. */
 static inline bool rdmc_receiver_take(rdmc_receiver *receiver, rdmc_wire *wire,
                                       rdmc_record *record) {
     rdmc_inflow *flow = &receiver->flow;

@@ -1,4 +1,26 @@
-/* The bytes of a ring's entries: records, and the pieces of large ones. */
+/*
+ * Writes and parses a ring's entries. "The ring" in docs/ring-protocol.md has the full diagrams.
+ *
+ * A record starts with 32 fixed bytes:
+ *
+ *     0        4        5              6              8
+ *     | length | kind 1 | topic length | header count | position |
+ *     16          24           28
+ *     | timestamp | key length | value length |
+ *
+ * If it has a topic, 16 bytes with its Kafka offset and partition follow. Then come the value, the
+ * key, the topic and the headers. Each header is:
+ *
+ *     0             2              6
+ *     | name length | value length | name, then value |
+ *
+ * An offer tells the receiver where to read one fragment of a large record:
+ *
+ *     0        4        5          8          16
+ *     | length | kind 2 | reserved | position | record length |
+ *     20                24                28           32
+ *     | fragment offset | fragment length | remote key | address |
+ */
 #ifndef RDMC_RECORD_H
 #define RDMC_RECORD_H
 
@@ -22,13 +44,13 @@ static inline uint32_t rdmc_length_of(rdmc_bytes bytes) {
     return bytes.data == NULL ? RDMC_NULL_LENGTH : (uint32_t)bytes.size;
 }
 
-/* Adds a field's size, unless no record could hold the field. */
+/* Adds a field's size to `total`. Returns false if it is too large, or has a size but no data. */
 static inline bool rdmc_field_measure(rdmc_bytes field, uint64_t *total) {
     *total += field.size;
     return field.size <= (field.data == NULL ? 0 : RDMC_MAX_RECORD_BYTES);
 }
 
-/* The size of key, value and headers together. */
+/* Sets `total` to the size of key, value and headers together. Returns false if one is invalid. */
 static inline bool rdmc_message_measure(const rdmc_message *message, uint64_t *total) {
     *total = 0;
     bool valid = rdmc_field_measure(message->key, total) &&
@@ -42,7 +64,7 @@ static inline bool rdmc_message_measure(const rdmc_message *message, uint64_t *t
     return valid;
 }
 
-/* Returns the place after the record and its padding. */
+/* Writes a record at offset `at`, and returns the offset after it and its padding. */
 static inline uint64_t rdmc_record_write(rdmc_ring ring, uint64_t at, const rdmc_message *message,
                                          uint32_t length, int64_t position) {
     static const uint8_t padding[8] = {0};
@@ -70,7 +92,10 @@ static inline uint64_t rdmc_record_write(rdmc_ring ring, uint64_t at, const rdmc
     return rdmc_ring_put(ring, at, padding, rdmc_padded(length) - length);
 }
 
-/* Cuts a field off the front of `rest`, if that is long enough. All parsing goes through here. */
+/*
+ * Takes a field from the front of `rest`, or returns false if `rest` is too short. Every field of
+ * variable length is parsed here, so this is their one bounds check.
+ */
 static inline bool rdmc_cut(rdmc_bytes *rest, uint32_t length, rdmc_bytes *field) {
     if (length == RDMC_NULL_LENGTH) {
         *field = rdmc_bytes_at(NULL, 0);
@@ -92,7 +117,10 @@ static inline bool rdmc_cut_header(rdmc_bytes *rest, rdmc_bytes *name, rdmc_byte
            rdmc_cut(rest, rdmc_get32(start + RDMC_HEADER_VALUE_LENGTH), value);
 }
 
-/* Reads what a record and a table's copy have in common, from `start` and then from `rest`. */
+/*
+ * Parses the fields that a ring record and a table slot's copy share: the fixed ones from `start`,
+ * then the value and the key from `rest`.
+ */
 static inline bool rdmc_fields_parse(const uint8_t *start, rdmc_bytes *rest, rdmc_record *record) {
     memset(record, 0, sizeof *record);
     record->position = (int64_t)rdmc_get64(start + RDMC_ENTRY_POSITION);
@@ -101,7 +129,10 @@ static inline bool rdmc_fields_parse(const uint8_t *start, rdmc_bytes *rest, rdm
            rdmc_cut(rest, rdmc_get32(start + RDMC_RECORD_KEY_LENGTH), &record->key);
 }
 
-/* Whether these bytes, at least RDMC_RECORD_BYTES of them, are exactly one record. */
+/*
+ * Parses a record, and returns false unless its fields fill `length` exactly. The caller has
+ * checked that `length` is at least RDMC_RECORD_BYTES.
+ */
 static inline bool rdmc_record_parse(const uint8_t *bytes, uint32_t length, rdmc_record *record) {
     rdmc_bytes rest = rdmc_bytes_at(bytes + RDMC_RECORD_BYTES, length - RDMC_RECORD_BYTES);
     rdmc_bytes origin, name, value;

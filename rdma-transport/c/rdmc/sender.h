@@ -1,9 +1,9 @@
 /*
  * The sending end of a ring. Records stay in the backlog, across connections, until they are
- * acknowledged:
+ * acknowledged. Three cursors divide it:
  *
- *     oldest            unsent              end
- *       | sent, not safe  | waits for credit |
+ *     oldest                   unsent             end
+ *       | sent, unacknowledged   | waits for credit |
  */
 #ifndef RDMC_SENDER_H
 #define RDMC_SENDER_H
@@ -11,13 +11,13 @@
 #include "control.h"
 #include "record.h"
 
-/* A record's place in the backlog, and in the run. */
+/* A record's byte offset in the backlog, and its position in the run. */
 typedef struct {
     uint64_t at;
     int64_t position;
 } rdmc_cursor;
 
-/* What a sender knows of one connection. Zeroed for the next. */
+/* The sender's state for one connection. It is zeroed before the next. */
 typedef struct {
     bool introduced;
     bool welcomed;
@@ -44,7 +44,10 @@ typedef struct {
     rdmc_outflow flow;
 } rdmc_sender;
 
-/* Records and the backlog's size are multiples of 8, so a length never wraps. */
+/*
+ * Returns the length of the record at the cursor. Padded records and the backlog's size are
+ * multiples of 8, so the length field is never split across the backlog's end.
+ */
 static inline uint32_t rdmc_sender_length(const rdmc_sender *sender, rdmc_cursor cursor) {
     return rdmc_get32(sender->backlog.bytes + cursor.at % sender->backlog.size);
 }
@@ -111,7 +114,7 @@ static inline bool rdmc_sender_on_welcome(rdmc_sender *sender, rdmc_wire *wire,
     flow->ring.size = size;
     flow->write_slots = rdmc_get32(message + RDMC_WELCOME_WRITE_SLOTS);
     flow->max_record_bytes = rdmc_get32(message + RDMC_WELCOME_MAX_RECORD);
-    /* What is skipped stays in the backlog: only an acknowledgement makes it safe. */
+    /* Records before the resume position are skipped, but kept until they are acknowledged. */
     sender->unsent = sender->oldest;
     rdmc_sender_advance(sender, &sender->unsent, (int64_t)resume);
     return true;
@@ -164,7 +167,7 @@ static inline void rdmc_sender_on_message(rdmc_sender *sender, rdmc_control *con
     }
 }
 
-/* Puts as many whole records in the ring as fit this room. Returns their size. */
+/* Copies as many whole records into the ring as fit in `room`, and returns their total size. */
 static inline uint32_t rdmc_sender_stage_records(rdmc_sender *sender, uint64_t room) {
     uint64_t first = sender->unsent.at;
     while (sender->unsent.position < sender->end.position) {
@@ -179,7 +182,10 @@ static inline uint32_t rdmc_sender_stage_records(rdmc_sender *sender, uint64_t r
     return bytes;
 }
 
-/* Lends a large record's next piece, and puts the offer in the ring. Returns the offer's size. */
+/*
+ * Copies a large record's next fragment into a free buffer, and puts an offer for it in the ring.
+ * Returns the offer's size, or 0 if there is no free buffer or no room in the ring.
+ */
 static inline uint32_t rdmc_sender_stage_piece(rdmc_sender *sender, rdmc_window loans,
                                                uint64_t room) {
     rdmc_outflow *flow = &sender->flow;
@@ -211,7 +217,7 @@ static inline uint32_t rdmc_sender_stage_piece(rdmc_sender *sender, rdmc_window 
     return sizeof offer;
 }
 
-/* One write of at most a quarter of the ring, or one piece, which bounds a step's time. */
+/* Makes one write, of at most a quarter of the ring or one fragment, to bound a step's time. */
 static inline void rdmc_sender_write(rdmc_sender *sender, rdmc_wire *wire) {
     rdmc_outflow *flow = &sender->flow;
     if (sender->unsent.position == sender->end.position || !wire->calls->has_room(wire, false) ||
@@ -220,7 +226,10 @@ static inline void rdmc_sender_write(rdmc_sender *sender, rdmc_wire *wire) {
     }
     uint32_t length = rdmc_sender_length(sender, sender->unsent);
     if (!rdmc_sender_peer_takes(sender, length)) {
-        /* It was queued before the limit was known. The records before it become safe first. */
+        /*
+         * This record was queued before the receiver's limit was known. Raise the fault only once
+         * every record before it has been acknowledged.
+         */
         if (sender->oldest.position == sender->unsent.position) {
             rdmc_sender_too_large(sender, length, &wire->fault);
         }
@@ -239,7 +248,7 @@ static inline void rdmc_sender_write(rdmc_sender *sender, rdmc_wire *wire) {
     }
 }
 
-/* Says whether the handshake is over. */
+/* Sends HELLO or, after the handshake, records. Returns whether the handshake is over. */
 static inline bool rdmc_sender_work(rdmc_sender *sender, rdmc_control *control) {
     if (sender->flow.welcomed) {
         rdmc_sender_write(sender, control->wire);

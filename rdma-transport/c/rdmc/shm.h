@@ -1,6 +1,14 @@
 /*
- * A connection in shared memory. A write is a copy and then a counter's store. The socket only
- * wakes a peer that sleeps, and shows when it has died.
+ * A connection in shared memory. A write copies the bytes and then stores a counter. The socket
+ * only wakes a peer that sleeps, and shows when the peer has died. The shared file holds:
+ *
+ *      offset  sender writes              offset  receiver writes
+ *           0  ring bytes announced
+ *         128  control messages sent         256  control messages sent
+ *         384  its sleep flag                512  its sleep flag
+ *        4096  its mailbox, 8 x 512         8192  its mailbox, 8 x 512
+ *       12288  fragment buffers, 1 MiB
+ *     1060864  the ring or table
  */
 #ifndef RDMC_SHM_H
 #define RDMC_SHM_H
@@ -17,7 +25,7 @@ enum {
     RDMC_SHM_WINDOW = RDMC_SHM_LOANS + RDMC_LOAN_PIECES * RDMC_PIECE_BYTES
 };
 
-/* Where in the file one side keeps what it writes. */
+/* The file offsets of one side's message counter, sleep flag and mailbox. */
 typedef struct {
     size_t messages;
     size_t asleep;
@@ -25,7 +33,7 @@ typedef struct {
 } rdmc_shm_side;
 
 typedef struct {
-    rdmc_wire wire; /* First, so that a pointer to it is a pointer to the whole. */
+    rdmc_wire wire; /* It comes first, so that a pointer to it can be cast to an rdmc_shm. */
     int listener;
     struct sockaddr_un path;
     struct stat socket_file;
@@ -51,12 +59,18 @@ static inline void rdmc_shm_store(rdmc_shm *shm, size_t offset, uint64_t value) 
     __atomic_store_n(rdmc_shm_counter(shm, offset), htole64(value), __ATOMIC_SEQ_CST);
 }
 
-/* Sequentially consistent, so that either the peer sees the store or this side sees it asleep. */
+/*
+ * Stores a counter, and wakes the peer if it sleeps. The store and the load are sequentially
+ * consistent, so either the peer sees the new value or this side sees the peer's sleep flag.
+ */
 static inline void rdmc_shm_publish(rdmc_shm *shm, size_t counter, uint64_t value) {
     rdmc_shm_store(shm, counter, value);
     if (rdmc_shm_load(shm, shm->theirs.asleep) != 0 &&
         __atomic_exchange_n(rdmc_shm_counter(shm, shm->theirs.asleep), 0, __ATOMIC_SEQ_CST) != 0) {
-        /* If this fails, earlier bytes wait to wake the peer, or check_peer will find it gone. */
+        /*
+         * A failure is harmless: either the socket is full of earlier wake-ups, or the peer has
+         * gone and check_peer will notice.
+         */
         (void)send(shm->socket, "!", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
     }
 }
@@ -97,7 +111,7 @@ static inline void rdmc_shm_send(rdmc_wire *wire, const uint8_t *message, size_t
     rdmc_shm_publish(shm, shm->ours.messages, shm->messages_sent);
 }
 
-/* The ring is the peer's own memory, so the bytes are already there. */
+/* The ring is shared, so the bytes are already in place and only the counter has to move. */
 static inline void rdmc_shm_announce(rdmc_wire *wire, rdmc_ring ring, uint64_t at, uint32_t bytes) {
     (void)ring;
     rdmc_shm_publish((rdmc_shm *)wire, RDMC_SHM_WRITTEN, at + bytes);

@@ -1,4 +1,4 @@
-/* Meets a peer on a Unix socket. The receiver's greeting brings the shared memory. */
+/* Connects over a Unix socket. The receiver's greeting carries the shared file's descriptor. */
 #ifndef RDMC_SHM_SETUP_H
 #define RDMC_SHM_SETUP_H
 
@@ -7,7 +7,7 @@
 
 #include "shm.h"
 
-/* Room for one descriptor beside a packet. */
+/* An ancillary-data buffer with room to pass one descriptor with SCM_RIGHTS. */
 typedef union {
     size_t alignment;
     char bytes[CMSG_SPACE(sizeof(int))];
@@ -105,7 +105,10 @@ static inline bool rdmc_shm_map(rdmc_shm *shm, int file) {
     return true;
 }
 
-/* Its blocks are reserved, so that a lack of memory is an error here and not a SIGBUS later. */
+/*
+ * Creates the shared file. Its blocks are reserved now, so that a lack of memory is an error here
+ * and not a SIGBUS later.
+ */
 static inline bool rdmc_shm_create(rdmc_shm *shm, int *file) {
     *file = memfd_create("rdmc", MFD_CLOEXEC | MFD_ALLOW_SEALING);
     if (*file < 0 || fallocate(*file, 0, 0, RDMC_SHM_WINDOW + (off_t)shm->wire.window_bytes) != 0 ||
@@ -122,7 +125,7 @@ static inline struct msghdr rdmc_shm_packet(struct iovec *content, rdmc_shm_righ
     packet.msg_iovlen = 1;
     if (rights != NULL) {
         packet.msg_control = memset(rights, 0, sizeof *rights);
-        packet.msg_controllen = CMSG_LEN(sizeof(int)); /* The kernel drops any second one. */
+        packet.msg_controllen = CMSG_LEN(sizeof(int)); /* The kernel drops further descriptors. */
     }
     return packet;
 }
@@ -216,7 +219,7 @@ static inline bool rdmc_shm_attach(rdmc_wire *wire, uint64_t address, uint32_t k
 
 static inline void rdmc_shm_hang_up(rdmc_wire *wire, int linger_ms) {
     rdmc_shm *shm = (rdmc_shm *)wire;
-    (void)linger_ms; /* What was sent stays in the peer's mapping. */
+    (void)linger_ms; /* No need to wait: what was sent stays in the peer's mapping. */
     if (shm->file != NULL) {
         munmap(shm->file, shm->file_bytes);
         shm->file = NULL;

@@ -1,7 +1,10 @@
 /*
  * The reading end of a table. The writer fills a slot's two copies in turn, and an adapter may
- * place a write's bytes in any order. So a copy counts only if its checksum holds once it is
- * copied out.
+ * place a write's bytes in any order. So a copy is first read into private memory, and accepted
+ * only if its checksum matches there. Each copy is:
+ *
+ *     0          8         16          24           28             32
+ *     | checksum | version | timestamp | key length | value length | value, key, padding |
  */
 #ifndef RDMC_TABLE_H
 #define RDMC_TABLE_H
@@ -16,7 +19,7 @@ typedef struct {
     uint32_t slots;
     uint32_t copy_bytes;
     uint8_t *copy;
-    uint64_t *versions; /* The newest seen in each slot, on this connection. */
+    uint64_t *versions; /* The newest version read from each slot, on this connection. */
     bool introduced;
     bool welcomed;
 } rdmc_table;
@@ -25,7 +28,7 @@ static inline void rdmc_table_on_message(rdmc_table *table, const rdmc_control *
     table->introduced |= control->incoming[RDMC_CONTROL_TYPE] == RDMC_HELLO;
 }
 
-/* Says whether the handshake is over. */
+/* Answers HELLO with WELCOME. Returns whether the handshake is over. */
 static inline bool rdmc_table_work(rdmc_table *table, rdmc_control *control) {
     if (table->introduced && !table->welcomed && rdmc_control_can_send(control)) {
         memset(table->versions, 0, table->slots * sizeof *table->versions);
@@ -45,12 +48,12 @@ static inline uint64_t rdmc_table_checksum(const uint8_t *copy, size_t used) {
     return sum;
 }
 
-/* Copies out only as much as the lengths claim, and says whether that is whole. */
+/* Reads as many bytes of a copy as its lengths claim, and returns whether its checksum matches. */
 static inline bool rdmc_table_take(rdmc_table *table, const uint8_t *shared, rdmc_record *record) {
     uint8_t *copy = table->copy;
     rdmc_bytes rest = {copy + RDMC_RECORD_BYTES, table->copy_bytes - RDMC_RECORD_BYTES};
     memcpy(copy, shared, RDMC_RECORD_BYTES);
-    __atomic_signal_fence(__ATOMIC_SEQ_CST); /* Check the copy, not what it was made from. */
+    __atomic_signal_fence(__ATOMIC_SEQ_CST); /* The compiler must not read `shared` again. */
     if (!rdmc_fields_parse(copy, &rest, record) || record->key.data == NULL) {
         return false;
     }
@@ -82,13 +85,16 @@ static inline rdmc_result rdmc_table_slot(rdmc_table *table, const uint8_t *wind
             }
         }
         if (*seen == 0 && versions[!newer] == 0) {
-            return RDMC_ABSENT; /* At most its first write is under way. */
+            return RDMC_ABSENT; /* The slot is unused, or its first write is still under way. */
         }
     }
     return RDMC_AGAIN;
 }
 
-/* A key keeps its slot until it is cleared and another needs the room, so keys are compared. */
+/*
+ * Tries the remembered slot, then all slots in use. A cleared key's slot can be given to another
+ * key, so the key is compared even in the remembered slot.
+ */
 static inline rdmc_result rdmc_table_search(rdmc_table *table, const uint8_t *window,
                                             rdmc_bytes key, uint32_t *slot, rdmc_record *record) {
     rdmc_result result = rdmc_table_slot(table, window, *slot, record);

@@ -1,6 +1,6 @@
 /*
- * A connection on an RC queue pair. Control messages are SENDs, ring writes are WRITE_WITH_IMM,
- * and pieces are fetched by READ.
+ * A connection on an RC queue pair. Control messages are SENDs, ring writes are WRITE_WITH_IMM, and
+ * the fragments of large records are fetched with READ.
  */
 #ifndef RDMC_VERBS_H
 #define RDMC_VERBS_H
@@ -19,10 +19,10 @@ enum {
     RDMC_VERBS_RECEIVES = RDMC_CONTROL_SLOTS + RDMC_VERBS_WRITE_SLOTS
 };
 
-/* A send's id is its number, from 1. A receive's is its buffer's number and this bit. */
+/* A send's wr_id counts up from 1. A receive's is its buffer's index with this bit set. */
 #define RDMC_VERBS_RECEIVE_ID (UINT64_C(1) << 63)
 
-/* All that belongs to one connection. Zeroed for the next. */
+/* The verbs objects and counters of one connection. They are zeroed before the next. */
 typedef struct {
     struct rdma_event_channel *events;
     struct rdma_cm_id *id;
@@ -31,8 +31,8 @@ typedef struct {
     struct ibv_cq *completions;
     struct ibv_mr *inbox;
     struct ibv_mr *outbox;
-    struct ibv_mr *window; /* The receiver's own, or the sender's image of it. */
-    struct ibv_mr *pieces; /* The sender's loans, or where the receiver's READ lands. */
+    struct ibv_mr *window; /* The receiver's ring or table, or the sender's staging copy. */
+    struct ibv_mr *pieces; /* The sender's fragment buffers, or the target of a receiver's READ. */
     uint32_t inline_bytes;
     uint64_t remote_address;
     uint32_t remote_key;
@@ -45,7 +45,7 @@ typedef struct {
 } rdmc_queues;
 
 typedef struct {
-    rdmc_wire wire; /* First, so that a pointer to it is a pointer to the whole. */
+    rdmc_wire wire; /* It comes first, so that a pointer to it can be cast to an rdmc_verbs. */
     struct rdma_event_channel *requests;
     struct rdma_cm_id *listener;
     rdmc_queues queues;
@@ -75,7 +75,10 @@ static inline bool rdmc_verbs_post_receive(rdmc_wire *wire, size_t buffer) {
     return error == 0 || rdmc_verbs_broken(wire, strerror(error));
 }
 
-/* An unsignalled request keeps its place in the queue until a later signalled one completes. */
+/*
+ * Builds a work request. An unsignalled one holds its place in the send queue until a later
+ * signalled one completes, so one in every RDMC_VERBS_SIGNAL_EVERY is signalled.
+ */
 static inline struct ibv_send_wr rdmc_verbs_request(rdmc_queues *queues, enum ibv_wr_opcode opcode,
                                                     struct ibv_sge *span, bool awaited) {
     struct ibv_send_wr request;
@@ -132,14 +135,20 @@ static inline bool rdmc_verbs_receive(rdmc_wire *wire, uint8_t *message, size_t 
     return false;
 }
 
-/* A write takes up to two places. Control leaves the last one to CLOSE. */
+/*
+ * A ring write needs up to two places in the send queue, and must leave some for control messages.
+ * A control message must leave one for CLOSE.
+ */
 static inline bool rdmc_verbs_has_room(rdmc_wire *wire, bool for_control) {
     rdmc_queues *queues = rdmc_queues_of(wire);
     uint64_t room = RDMC_VERBS_SENDS - (queues->posted - queues->completed);
     return queues->may_speak && room >= 2u + (for_control ? 0 : RDMC_VERBS_KEPT_FOR_CONTROL);
 }
 
-/* The peer has seen the message that was in the slot, or there would be no credit for this one. */
+/*
+ * Sends a control message. Its outbox slot is free to reuse: there is credit for this message only
+ * if the peer has seen the one that last used the slot.
+ */
 static inline void rdmc_verbs_send(rdmc_wire *wire, const uint8_t *message, size_t size,
                                    bool last) {
     rdmc_queues *queues = rdmc_queues_of(wire);
@@ -152,7 +161,10 @@ static inline void rdmc_verbs_send(rdmc_wire *wire, const uint8_t *message, size
     }
 }
 
-/* What passes the ring's end goes as two writes, and the second announces both. */
+/*
+ * Posts a ring write. One that wraps round the ring's end goes as a WRITE and then a
+ * WRITE_WITH_IMM, whose immediate counts the bytes of both.
+ */
 static inline void rdmc_verbs_announce(rdmc_wire *wire, rdmc_ring ring, uint64_t at,
                                        uint32_t bytes) {
     rdmc_queues *queues = rdmc_queues_of(wire);
@@ -188,7 +200,10 @@ static inline const uint8_t *rdmc_verbs_read_result(rdmc_wire *wire) {
     return queues->completed >= queues->awaited_read ? (uint8_t *)queues->pieces->addr : NULL;
 }
 
-/* Any event on an established connection ends it. It stays unread, as reading it allocates. */
+/*
+ * Any rdma_cm event on an established connection ends it. The event is left unread, since
+ * rdma_get_cm_event allocates and a step must not.
+ */
 static inline void rdmc_verbs_check_peer(rdmc_wire *wire) {
     struct pollfd events = {rdmc_queues_of(wire)->events->fd, POLLIN, 0};
     wire->connection.gone |= poll(&events, 1, 0) > 0;

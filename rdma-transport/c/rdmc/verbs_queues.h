@@ -53,7 +53,10 @@ static inline rdmc_window rdmc_verbs_window(const struct ibv_mr *region) {
     return window;
 }
 
-/* No query gives the inline limit, so this asks for less until the device agrees. */
+/*
+ * Creates the queue pair. Verbs has no query for the inline limit, so this halves its request until
+ * the device accepts it.
+ */
 static inline bool rdmc_verbs_create_pair(rdmc_queues *queues) {
     for (uint32_t inline_bytes = 256;; inline_bytes /= 2) {
         struct ibv_qp_init_attr pair;
@@ -86,11 +89,14 @@ static inline bool rdmc_verbs_open_window(rdmc_wire *wire) {
            rdmc_verbs_register(wire, &queues->pieces, wire->read_bytes, IBV_ACCESS_LOCAL_WRITE);
 }
 
-/* Receives are posted now, since a message can arrive before the ESTABLISHED event. */
+/*
+ * Creates the queues and buffers. It posts the receives now, since a message can arrive before the
+ * ESTABLISHED event.
+ */
 static inline bool rdmc_verbs_create(rdmc_wire *wire) {
     rdmc_queues *queues = rdmc_queues_of(wire);
     struct ibv_context *device = queues->id->verbs;
-    int depth = RDMC_VERBS_SENDS + RDMC_VERBS_RECEIVES; /* An overrun would be fatal. */
+    int depth = RDMC_VERBS_SENDS + RDMC_VERBS_RECEIVES; /* A CQ overrun would be fatal. */
     if ((queues->domain = ibv_alloc_pd(device)) == NULL ||
         (queues->wakeups = ibv_create_comp_channel(device)) == NULL ||
         !rdmc_verbs_never_block(queues->wakeups->fd) ||
@@ -109,7 +115,10 @@ static inline bool rdmc_verbs_create(rdmc_wire *wire) {
     return made;
 }
 
-/* A step may not register memory, so the loans are opened now if they may ever be needed. */
+/*
+ * Registers the sender's staging copy of the ring. A step may not register memory, so this also
+ * registers the fragment buffers if any record could be large enough to need them.
+ */
 static inline bool rdmc_verbs_attach(rdmc_wire *wire, uint64_t address, uint32_t key,
                                      uint32_t bytes, bool lends) {
     rdmc_queues *queues = rdmc_queues_of(wire);
@@ -127,7 +136,7 @@ static inline bool rdmc_verbs_attach(rdmc_wire *wire, uint64_t address, uint32_t
     return true;
 }
 
-/* A disconnect would flush a CLOSE that is still on its way. */
+/* Waits for signalled sends to complete, since a disconnect would flush a pending CLOSE. */
 static inline void rdmc_verbs_linger(rdmc_wire *wire, int linger_ms) {
     rdmc_queues *queues = rdmc_queues_of(wire);
     int64_t deadline = rdmc_deadline(linger_ms);

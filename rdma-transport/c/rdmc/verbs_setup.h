@@ -1,4 +1,4 @@
-/* Meets a peer through rdma_cm, one event at a time. Greetings travel as private data. */
+/* Connects through rdma_cm, one event at a time. Greetings travel as private data. */
 #ifndef RDMC_VERBS_SETUP_H
 #define RDMC_VERBS_SETUP_H
 
@@ -9,7 +9,10 @@
 
 enum { RDMC_VERBS_RESOLVE_MS = 2000, RDMC_VERBS_MOST_RETRIES = 7 };
 
-/* A copy of an event, which must be acknowledged before its id can be moved or destroyed. */
+/*
+ * A copy of an rdma_cm event. The original has to be acknowledged, which frees it, before its id
+ * can be migrated or destroyed.
+ */
 typedef struct {
     struct rdma_cm_event event;
     uint8_t greeting[RDMC_REFUSAL_BYTES];
@@ -100,7 +103,10 @@ static inline bool rdmc_verbs_dial(rdmc_wire *wire, const char *address) {
            rdmc_verbs_fail(wire, "resolve the address");
 }
 
-/* Connects or, given a request, accepts it. One READ at a time is all that pieces need. */
+/*
+ * Connects or, given a request, accepts it. Fragments are fetched one at a time, so a READ depth of
+ * 1 is enough.
+ */
 static inline bool rdmc_verbs_greet(rdmc_wire *wire, const struct rdma_conn_param *request) {
     struct rdma_cm_id *id = rdmc_queues_of(wire)->id;
     uint8_t greeting[RDMC_GREETING_BYTES];
@@ -116,7 +122,10 @@ static inline bool rdmc_verbs_greet(rdmc_wire *wire, const struct rdma_conn_para
            rdmc_verbs_fail(wire, "greet the peer");
 }
 
-/* The connection moves to a channel of its own, where no later request can be taken for its end. */
+/*
+ * Accepts or rejects a connection request. An accepted id moves to its own event channel. On the
+ * listener's channel, check_peer would mistake the next request for a disconnect.
+ */
 static inline void rdmc_verbs_answer(rdmc_wire *wire, const rdmc_verbs_event *request) {
     rdmc_queues *queues = rdmc_queues_of(wire);
     wire->connection.begun = true;

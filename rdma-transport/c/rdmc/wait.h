@@ -6,14 +6,14 @@
 
 enum { RDMC_MEETING_SLEEP_MS = 100 };
 
-/* Asks to be woken, and returns the milliseconds for which this link may sleep. */
+/* Arms the link's wire, and returns the milliseconds for which this link may sleep. */
 static inline int rdmc_wait_prepare(rdmc_link *link) {
     rdmc_wire *wire = link->wire;
     if (!rdmc_link_is_talking(link)) {
         return link->phase == RDMC_LINK_MEETING ? RDMC_MEETING_SLEEP_MS
                                                 : rdmc_ms_until(link->next_attempt);
     }
-    /* Look once more: what came before the wire was armed wakes nobody. */
+    /* Check once more: work that came before the wire was armed raises no wake-up. */
     uint64_t events = wire->connection.events;
     wire->calls->arm(wire);
     rdmc_link_talk(link);
@@ -29,7 +29,7 @@ static inline int rdmc_wait_prepare(rdmc_link *link) {
 static inline void rdmc_wait_finish(rdmc_link *link) {
     if (rdmc_link_is_talking(link)) {
         link->wire->calls->disarm(link->wire);
-        link->control.next_peer_check = 0; /* The peer's end may be what woke it. */
+        link->control.next_peer_check = 0; /* A disconnect may be what ended the sleep. */
         rdmc_link_talk(link);
     }
 }

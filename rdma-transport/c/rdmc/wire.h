@@ -1,4 +1,10 @@
-/* What the protocol needs of a transport. Shared memory and verbs each fill in one table. */
+/*
+ * The interface between the protocol and a transport. Shared memory and verbs each implement it as
+ * one rdmc_wire_calls.
+ *
+ * In these headers' identifiers, a `window` is a memory region, a `piece` is a fragment of a large
+ * record, and the `loans` are the buffers from which the receiver reads a sender's fragments.
+ */
 #ifndef RDMC_WIRE_H
 #define RDMC_WIRE_H
 
@@ -18,30 +24,34 @@ enum {
     RDMC_WIRE_DESCRIPTORS = 2
 };
 
-/* Memory that the peer reaches, and the names that it knows it by. */
+/* A memory region, with the address and remote key by which the peer accesses it. */
 typedef struct {
     uint8_t *bytes;
     uint64_t address;
     uint32_t key;
 } rdmc_window;
 
-/* What a wire knows of one connection. Zeroed for the next. */
+/* The transport's state for one connection. It is zeroed before the next. */
 typedef struct {
-    rdmc_window window; /* The receiver's ring or table. A sender writes it, or an image of it. */
-    rdmc_window loans;  /* Where a sender offers the pieces of large records. */
+    rdmc_window window; /* The ring or table. On verbs, a sender has a local staging copy. */
+    rdmc_window loans;  /* The sender's buffers for the fragments of large records. */
     uint32_t write_slots;
     uint32_t writes_seen;
-    uint64_t written; /* The bytes announced so far, as the peer claims. */
-    uint64_t events;  /* Rises whenever anything happens. */
+    uint64_t written; /* The ring bytes that the peer has announced. It is not yet checked. */
+    uint64_t events;  /* Counts activity, so that a wait can tell that there was some. */
     bool begun;       /* A peer has been dialled or accepted. */
     bool gone;
 } rdmc_connection;
 
 typedef struct rdmc_wire rdmc_wire;
 
-/* None of these waits, but hang_up. Each reports trouble by raising the wire's fault. */
+/* Only hang_up may wait. Each call reports an error by raising the wire's fault. */
 typedef struct {
-    /* Set-up. `listen` does nothing while it already does. `meet` is called until it is true. */
+    /*
+     * Set-up calls. `listen` does nothing if the wire is already listening. `meet` advances the
+     * connection and its exchange of greetings, and is called until it returns true. `attach` gives
+     * a sender the region that WELCOME describes.
+     */
     bool (*listen)(rdmc_wire *, const char *address);
     bool (*dial)(rdmc_wire *, const char *address);
     bool (*meet)(rdmc_wire *);
@@ -49,7 +59,10 @@ typedef struct {
     void (*hang_up)(rdmc_wire *, int linger_ms);
     void (*stop_listening)(rdmc_wire *);
 
-    /* Steps. `receive` returns the next control message, and notes announced writes on its way. */
+    /*
+     * Step calls. `receive` returns the next control message. It also adds any ring writes that the
+     * peer has announced to `connection.written`.
+     */
     bool (*receive)(rdmc_wire *, uint8_t *message, size_t *size);
     bool (*has_room)(rdmc_wire *, bool for_control);
     void (*send)(rdmc_wire *, const uint8_t *message, size_t size, bool last);
@@ -58,7 +71,7 @@ typedef struct {
     const uint8_t *(*read_result)(rdmc_wire *);
     void (*check_peer)(rdmc_wire *);
 
-    /* Sleep: arm, look once more, poll the descriptors, disarm. */
+    /* To sleep: arm, check once more for work, poll the descriptors, then disarm. */
     void (*arm)(rdmc_wire *);
     void (*descriptors)(rdmc_wire *, int *descriptors);
     void (*disarm)(rdmc_wire *);
@@ -67,8 +80,8 @@ typedef struct {
 struct rdmc_wire {
     const rdmc_wire_calls *calls;
     rdmc_role role;
-    uint32_t window_bytes; /* Of a receiver. */
-    uint32_t read_bytes;   /* The longest piece that a receiver may have to fetch. */
+    uint32_t window_bytes; /* The size of a receiver's ring or table. */
+    uint32_t read_bytes;   /* The longest fragment that a receiver may have to fetch. */
     uint32_t socket_mode;
     rdmc_connection connection;
     rdmc_fault fault;
@@ -90,7 +103,7 @@ static inline int64_t rdmc_deadline(int64_t timeout_ms) {
     return rdmc_now() + timeout_ms * RDMC_MILLISECOND;
 }
 
-/* Rounded up, and 0 once the time has come. */
+/* Returns the milliseconds until the deadline, rounded up, or 0 once it has passed. */
 static inline int rdmc_ms_until(int64_t deadline) {
     int64_t left = deadline - rdmc_now();
     return left <= 0 ? 0 : (int)((left + RDMC_MILLISECOND - 1) / RDMC_MILLISECOND);
