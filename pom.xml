@@ -16,10 +16,12 @@
   </licenses>
 
   <modules>
+    <module>common</module>
     <module>rdma-transport</module>
     <module>formats</module>
     <module>connector</module>
     <module>cli</module>
+    <module>compatibility</module>
     <module>lab</module>
     <module>lab/bench</module>
     <module>integration-tests</module>
@@ -130,6 +132,8 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <!-- A worker and the command load the jars on the class path, so the tests do too. -->
+            <useModulePath>false</useModulePath>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <properties>
               <configurationParameters>

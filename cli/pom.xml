@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>io.rdmaconnect</groupId>
+      <artifactId>rdma-common</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.rdmaconnect</groupId>
       <artifactId>rdma-transport</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -17,6 +17,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.rdmaconnect</groupId>
+      <artifactId>rdma-common</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
       <version>${jackson.version}</version>

@@ -13,6 +13,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.rdmaconnect</groupId>
+      <artifactId>rdma-common</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>

@@ -1,6 +1,9 @@
 package io.rdmaconnect.transport;
 
+import io.rdmaconnect.common.config.ConfigValues;
 import java.nio.charset.StandardCharsets;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -14,12 +17,18 @@ final class SettingsParser {
   private static final int MAX_STREAM_NAME_BYTES = 255;
   private static final long MAX_TABLE_BYTES = 1 << 28;
 
-  private final KeyReader keys;
+  private final Map<String, String> config = new HashMap<>();
+  private final ConfigValues keys = new ConfigValues(config);
   private final Direction direction;
 
-  SettingsParser(Map<String, String> config, Direction direction) {
-    this.keys = new KeyReader(config, direction);
+  SettingsParser(Map<String, String> given, Direction direction) {
     this.direction = direction;
+    for (LinkKey key : LinkKey.values()) {
+      String value = given.get(key.key());
+      if (value != null && key.appliesTo(direction)) {
+        config.put(key.key(), value);
+      }
+    }
   }
 
   LinkSettings parse(Protocol usualProtocol) {
@@ -36,12 +45,16 @@ final class SettingsParser {
             flow(transport, protocol),
             queues(protocol),
             tuning());
-    keys.throwAnyFaults();
+    if (!keys.faults().isEmpty()) {
+      Map<LinkKey, String> faults = new EnumMap<>(LinkKey.class);
+      keys.faults().forEach((key, fault) -> faults.put(LinkKey.named(key).orElseThrow(), fault));
+      throw new SettingsException(faults);
+    }
     return settings;
   }
 
   private Transport transport() {
-    switch (keys.text(LinkKey.TRANSPORT).toLowerCase(Locale.ROOT)) {
+    switch (config.getOrDefault(LinkKey.TRANSPORT.key(), "").strip().toLowerCase(Locale.ROOT)) {
       case "uc" ->
           keys.fault(
               LinkKey.TRANSPORT, "UC is not supported, since rdma_cm lacks it. Use rc or ud.");
@@ -51,18 +64,14 @@ final class SettingsParser {
               "TCP is not supported. With no adapter, use shm on one host or Soft-RoCE with rc.");
       default -> {}
     }
-    return choice(LinkKey.TRANSPORT, Transport.class);
+    return keys.choice(LinkKey.TRANSPORT, Transport.class);
   }
 
   private Protocol protocol(Transport transport, Protocol usual) {
-    if (keys.choice(LinkKey.PROTOCOL).equals("auto")) {
-      return switch (transport) {
-        case RC -> usual;
-        case UD -> Protocol.SEND;
-        case SHM -> Protocol.RING;
-      };
+    Protocol protocol = Protocol.resolve(config, usual);
+    if (keys.isFaulty(LinkKey.PROTOCOL)) {
+      return protocol;
     }
-    Protocol protocol = choice(LinkKey.PROTOCOL, Protocol.class);
     if (transport == Transport.UD && protocol != Protocol.SEND) {
       keys.fault(LinkKey.PROTOCOL, "ud cannot write to a peer's memory. Use send, or rc.");
     } else if (transport == Transport.SHM && protocol == Protocol.SEND) {
@@ -170,7 +179,7 @@ final class SettingsParser {
               + " rdma.protocol=ring.");
     }
     int permissions =
-        switch (keys.choice(LinkKey.SHM_ACCESS)) {
+        switch (keys.text(LinkKey.SHM_ACCESS)) {
           case "all" -> 0666;
           case "group" -> 0660;
           default -> 0600;
@@ -180,7 +189,7 @@ final class SettingsParser {
   }
 
   private LinkSettings.Flow flow(Transport transport, Protocol protocol) {
-    String overload = keys.choice(LinkKey.OVERLOAD);
+    String overload = keys.text(LinkKey.OVERLOAD);
     if (overload.equals("block") && transport == Transport.UD) {
       keys.fault(LinkKey.OVERLOAD, "Nothing can hold a ud sender back. Use drop, or rc.");
     }
@@ -208,7 +217,7 @@ final class SettingsParser {
         keys.millis(LinkKey.START_DELAY_MS),
         keys.decimal(LinkKey.RATE_LIMIT),
         keys.decimal(LinkKey.REPLAY_SPEED),
-        choice(LinkKey.IDLE_STRATEGY, LinkSettings.Idle.class));
+        keys.choice(LinkKey.IDLE_STRATEGY, LinkSettings.Idle.class));
   }
 
   private LinkSettings.Queues queues(Protocol protocol) {
@@ -261,9 +270,5 @@ final class SettingsParser {
         keys.number(LinkKey.MIN_RNR_TIMER),
         keys.optionalNumber(LinkKey.TYPE_OF_SERVICE),
         keys.number(LinkKey.READ_DEPTH));
-  }
-
-  private <E extends Enum<E>> E choice(LinkKey key, Class<E> type) {
-    return Enum.valueOf(type, keys.choice(key).toUpperCase(Locale.ROOT));
   }
 }

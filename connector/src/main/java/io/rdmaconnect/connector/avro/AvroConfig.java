@@ -9,10 +9,10 @@ import static org.apache.kafka.common.config.ConfigDef.Type.LIST;
 import static org.apache.kafka.common.config.ConfigDef.Type.PASSWORD;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
-import io.rdmaconnect.formats.registry.Credentials;
-import io.rdmaconnect.formats.registry.RegistrySettings;
-import io.rdmaconnect.formats.registry.RegistryUrl;
-import io.rdmaconnect.formats.registry.TlsStores;
+import io.rdmaconnect.connector.avro.registry.Credentials;
+import io.rdmaconnect.connector.avro.registry.RegistrySettings;
+import io.rdmaconnect.connector.avro.registry.RegistryUrl;
+import io.rdmaconnect.connector.avro.registry.TlsStores;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;

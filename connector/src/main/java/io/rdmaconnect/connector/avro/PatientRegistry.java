@@ -1,8 +1,8 @@
 package io.rdmaconnect.connector.avro;
 
-import io.rdmaconnect.formats.registry.RegistryClient;
-import io.rdmaconnect.formats.registry.RegistryException;
-import io.rdmaconnect.formats.registry.RegistrySettings;
+import io.rdmaconnect.connector.avro.registry.RegistryClient;
+import io.rdmaconnect.connector.avro.registry.RegistryException;
+import io.rdmaconnect.connector.avro.registry.RegistrySettings;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;

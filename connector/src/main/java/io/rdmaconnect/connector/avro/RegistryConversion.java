@@ -2,7 +2,7 @@ package io.rdmaconnect.connector.avro;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rdmaconnect.formats.registry.RegisteredSchema;
+import io.rdmaconnect.connector.avro.registry.RegisteredSchema;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.rdmaconnect.connector.avro.FakeRegistry.Answer;
-import io.rdmaconnect.formats.registry.TlsStores;
+import io.rdmaconnect.connector.avro.registry.TlsStores;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;

@@ -3,6 +3,6 @@
  * calls block for a bounded time.
  */
 @NullMarked
-package io.rdmaconnect.formats.registry;
+package io.rdmaconnect.connector.avro.registry;
 
 import org.jspecify.annotations.NullMarked;

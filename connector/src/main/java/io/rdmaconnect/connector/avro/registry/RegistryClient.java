@@ -1,11 +1,11 @@
-package io.rdmaconnect.formats.registry;
+package io.rdmaconnect.connector.avro.registry;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import io.rdmaconnect.formats.registry.RegistryException.Kind;
-import io.rdmaconnect.formats.registry.RegistryHttp.Answer;
+import io.rdmaconnect.connector.avro.registry.RegistryException.Kind;
+import io.rdmaconnect.connector.avro.registry.RegistryHttp.Answer;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.ArrayList;

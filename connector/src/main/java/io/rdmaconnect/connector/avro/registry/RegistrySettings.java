@@ -1,4 +1,4 @@
-package io.rdmaconnect.formats.registry;
+package io.rdmaconnect.connector.avro.registry;
 
 import java.time.Duration;
 import java.util.List;

@@ -1,9 +1,9 @@
-package io.rdmaconnect.formats.registry;
+package io.rdmaconnect.connector.avro.registry;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import io.rdmaconnect.formats.registry.RegistryException.Kind;
+import io.rdmaconnect.connector.avro.registry.RegistryException.Kind;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

@@ -1,4 +1,4 @@
-package io.rdmaconnect.formats.registry;
+package io.rdmaconnect.connector.avro.registry;
 
 /** A call to the registry that failed. The message never holds a secret. */
 public final class RegistryException extends RuntimeException {

@@ -1,4 +1,4 @@
-package io.rdmaconnect.formats.registry;
+package io.rdmaconnect.connector.avro.registry;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 

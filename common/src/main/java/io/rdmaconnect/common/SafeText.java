@@ -1,0 +1,27 @@
+package io.rdmaconnect.common;
+
+import java.util.regex.Pattern;
+
+/** Makes text from a user or a peer safe to put in a message, a log or a terminal. */
+public final class SafeText {
+  private static final int QUOTED_CHARS = 60;
+  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
+
+  private SafeText() {}
+
+  /** Replaces control characters and line breaks with question marks. */
+  public static String oneLine(String text) {
+    return UNPRINTABLE.matcher(text).replaceAll("?");
+  }
+
+  /** Cuts the text to a length and puts it on one line. A tab shows as {@code \t}. */
+  public static String shorten(String text, int maxChars) {
+    String shown = text.length() > maxChars ? text.substring(0, maxChars) + "..." : text;
+    return oneLine(shown.replace("\t", "\\t"));
+  }
+
+  /** Shortens the text and puts it in single quotes. */
+  public static String quote(String text) {
+    return "'" + shorten(text, QUOTED_CHARS) + "'";
+  }
+}

@@ -1,0 +1,146 @@
+package io.rdmaconnect.common.config;
+
+import static io.rdmaconnect.common.config.ConfigKey.Importance.HIGH;
+import static io.rdmaconnect.common.config.ConfigKey.Importance.LOW;
+import static io.rdmaconnect.common.config.ConfigKey.Importance.MEDIUM;
+
+import io.rdmaconnect.common.config.ConfigKey.Importance;
+
+/**
+ * The keys of the connectors' Kafka side. They are declared here because the command line reads
+ * connector configs too, and does not depend on Kafka Connect.
+ */
+public enum ConnectorKey implements Declared {
+  TOPIC(
+      Scope.SOURCE,
+      "topic",
+      topicName(),
+      "",
+      HIGH,
+      "The topic to write to. It must be set. ${stream} in it stands for the stream's name."),
+  ERROR_TOPIC(
+      Scope.SOURCE,
+      "error.topic",
+      topicName(),
+      "",
+      MEDIUM,
+      "A topic that keeps each rejected message with its reason. It may hold ${stream}."
+          + " Without one, they are only counted and logged."),
+  SAMPLES_PER_RECORD(
+      Scope.SOURCE,
+      "samples.per.record",
+      Rule.integer(1, 100_000),
+      "1",
+      MEDIUM,
+      "Above 1, a record's value is an array of up to this many samples."),
+  SAMPLES_LINGER_MS(
+      Scope.SOURCE,
+      "samples.linger.ms",
+      Rule.integer(0, 60_000),
+      "100",
+      LOW,
+      "How long a record with fewer than samples.per.record samples waits for more."),
+  KEY_TYPE(
+      Scope.SOURCE,
+      "key.type",
+      Rule.oneOf("auto", "string", "bytes"),
+      "auto",
+      LOW,
+      "What key.converter is given. auto is bytes if this connector sets key.converter to"
+          + " ByteArrayConverter, and else string."),
+  HEADER_TYPE(
+      Scope.SOURCE,
+      "header.type",
+      Rule.oneOf("auto", "string", "bytes"),
+      "auto",
+      LOW,
+      "The same for header.converter."),
+  POLL_MAX_RECORDS(
+      Scope.SOURCE,
+      "poll.max.records",
+      Rule.integer(1, 1_000_000),
+      "4096",
+      LOW,
+      "About how many records the worker gets at once, and so the size of a transaction. A"
+          + " record of several samples counts as that many."),
+  MAX_UNCONFIRMED_RECORDS(
+      Scope.SOURCE,
+      "max.unconfirmed.records",
+      Rule.integer(1, 100_000_000),
+      "250000",
+      LOW,
+      "The task takes no more from the link while this many records, counted in the same way,"
+          + " wait for Kafka to confirm them."),
+  SINK_RESUME(
+      Scope.SINK,
+      "sink.resume",
+      Rule.oneOf("kafka", "peer"),
+      "kafka",
+      MEDIUM,
+      "Where a ring peer that connects begins. kafka is the first record that was not"
+          + " acknowledged: at least once. peer is the positions that the peer reports:"
+          + " exactly once, with consumer.override.isolation.level=read_committed."),
+  FORMAT_CONVERTER(
+      Scope.BOTH,
+      "format.converter",
+      Rule.of(Rule.Type.TEXT, "a Converter class", name -> name),
+      "",
+      MEDIUM,
+      "With format=converter, the class of any Connect converter on the worker. Its own keys take"
+          + " the prefix format.converter., as in format.converter.schemas.enable.");
+
+  /** The connectors that take a key. */
+  public enum Scope {
+    SOURCE,
+    SINK,
+    BOTH
+  }
+
+  /** Stands for the stream's name in a topic's name. */
+  public static final String STREAM_PLACEHOLDER = "${stream}";
+
+  /** Kafka's limit on the length of a topic's name. */
+  public static final int MAX_TOPIC_LENGTH = 249;
+
+  private final Scope scope;
+
+  @SuppressWarnings("ImmutableEnumChecker") // A declaration never changes.
+  private final ConfigKey declaration;
+
+  ConnectorKey(
+      Scope scope, String name, Rule rule, String defaultValue, Importance grade, String help) {
+    String group = name.startsWith("format.") ? "Format" : "Records";
+    this.scope = scope;
+    this.declaration = new ConfigKey(name, rule, defaultValue, group, grade, help);
+  }
+
+  @Override
+  public ConfigKey declaration() {
+    return declaration;
+  }
+
+  /** The key as users write it. */
+  public String key() {
+    return declaration.name();
+  }
+
+  public boolean appliesTo(Scope connector) {
+    return scope == Scope.BOTH || scope == connector;
+  }
+
+  private static Rule topicName() {
+    return Rule.of(Rule.Type.TEXT, "a topic's name", ConnectorKey::checkTopicName);
+  }
+
+  private static String checkTopicName(String template) {
+    String example = template.replace(STREAM_PLACEHOLDER, "x");
+    if (!example.matches("[a-zA-Z0-9._-]*") || example.equals(".") || example.equals("..")) {
+      throw new IllegalArgumentException(
+          "A topic's name has only letters, digits, '.', '_', '-' and ${stream}.");
+    }
+    if (example.length() > MAX_TOPIC_LENGTH) {
+      throw new IllegalArgumentException("A topic's name has at most 249 characters.");
+    }
+    return template;
+  }
+}
