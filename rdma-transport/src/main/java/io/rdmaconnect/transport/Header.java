@@ -1,6 +1,5 @@
 package io.rdmaconnect.transport;
 
-import io.rdmaconnect.transport.buffer.EncodedHeaders;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +13,6 @@ public record Header(String name, byte @Nullable [] value) {
    * @throws RecordRefusedException if a record cannot hold these headers
    */
   public static List<Header> shared(List<Header> headers) {
-    return new EncodedHeaders(headers);
+    return TransportProvider.get().encode(headers);
   }
 }

@@ -1,8 +1,5 @@
 package io.rdmaconnect.transport;
 
-import io.rdmaconnect.transport.linux.Memlock;
-import io.rdmaconnect.transport.verbs.Devices;
-import io.rdmaconnect.transport.verbs.QueuePlan;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.OptionalLong;
@@ -38,18 +35,16 @@ public final class Host {
    * @throws LinkException if libibverbs or librdmacm is missing
    */
   public static List<Port> ports() {
-    return Devices.ports();
+    return TransportProvider.get().ports();
   }
 
   /** The bytes that this process may lock, or empty if it has no limit. */
   public static OptionalLong memlockLimitBytes() {
-    return Memlock.limitBytes();
+    return TransportProvider.get().memlockLimitBytes();
   }
 
   /** About how many bytes a link locks with this many peers. */
   public static long lockedBytes(LinkSettings settings, Direction direction, int peers) {
-    return settings.transport() == Transport.SHM
-        ? 0
-        : QueuePlan.of(settings, direction).lockedBytes(peers);
+    return TransportProvider.get().lockedBytes(settings, direction, peers);
   }
 }

@@ -1,6 +1,5 @@
 package io.rdmaconnect.transport;
 
-import io.rdmaconnect.transport.link.InboundLink;
 import java.time.Duration;
 import java.util.List;
 
@@ -12,7 +11,7 @@ public interface Inbound extends AutoCloseable {
    * @param name names the thread and the link's log lines
    */
   static Inbound open(String name, LinkSettings settings) {
-    return new InboundLink(name, settings, true);
+    return TransportProvider.get().openInbound(name, settings, true);
   }
 
   /**
@@ -20,7 +19,7 @@ public interface Inbound extends AutoCloseable {
    * must poll well within {@code rdma.peer.timeout.ms}, and close the link from the same thread.
    */
   static Inbound openWithoutThread(String name, LinkSettings settings) {
-    return new InboundLink(name, settings, false);
+    return TransportProvider.get().openInbound(name, settings, false);
   }
 
   /**

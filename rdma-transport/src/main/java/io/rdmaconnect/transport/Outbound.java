@@ -1,6 +1,5 @@
 package io.rdmaconnect.transport;
 
-import io.rdmaconnect.transport.link.OutboundLink;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +27,7 @@ public interface Outbound extends AutoCloseable {
    * @param name names the thread and the link's log lines
    */
   static Outbound open(String name, LinkSettings settings, Reconnect reconnect) {
-    return new OutboundLink(name, settings, reconnect, true);
+    return TransportProvider.get().openOutbound(name, settings, reconnect, true);
   }
 
   /**
@@ -37,7 +36,7 @@ public interface Outbound extends AutoCloseable {
    * from the same thread.
    */
   static Outbound openWithoutThread(String name, LinkSettings settings, Reconnect reconnect) {
-    return new OutboundLink(name, settings, reconnect, false);
+    return TransportProvider.get().openOutbound(name, settings, reconnect, false);
   }
 
   /** Lets {@linkplain #append appended} records leave. With no thread, it does a round of work. */

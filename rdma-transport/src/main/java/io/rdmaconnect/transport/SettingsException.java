@@ -11,7 +11,7 @@ public final class SettingsException extends RuntimeException {
 
   private final transient Map<LinkKey, String> faults;
 
-  SettingsException(Map<LinkKey, String> faults) {
+  public SettingsException(Map<LinkKey, String> faults) {
     super(
         faults.entrySet().stream()
             .map(fault -> fault.getKey().key() + ": " + fault.getValue())

@@ -122,7 +122,7 @@ public abstract class LinkFixture {
     return with(commonKeys(), keys);
   }
 
-  private static String[] with(String[] first, String... then) {
+  public static String[] with(String[] first, String... then) {
     return Stream.concat(Stream.of(first), Stream.of(then)).toArray(String[]::new);
   }
 }

@@ -7,10 +7,9 @@ import java.util.concurrent.atomic.AtomicLongArray;
  * entry starts with its length, is aligned to eight bytes and never wraps. Positions count bytes
  * from the start, and only grow.
  *
- * <p>If one thread is both, a claim in an empty queue starts again at the start of the array, and
- * so stays in the processor's cache. Between two threads that is slower than going on: each line
- * would have to be taken back from the consumer's core, and the processor does not do that ahead of
- * time.
+ * <p>If producer and consumer are one thread, an empty queue rewinds to the start of the array, and
+ * so stays in the processor's cache. Between two threads rewinding is slower than going on, since
+ * each cache line would have to be fetched back from the consumer's core with no prefetch.
  */
 final class ByteQueue {
   static final int FULL = -1;
@@ -20,7 +19,7 @@ final class ByteQueue {
   /** In place of a length: the next entry is at the start of the array. */
   private static final int SKIP_TO_START = -1;
 
-  // In three groups, which share no cache line, nor the pair of lines that a CPU prefetches.
+  // Indexes into positions. The three groups lie 128 bytes apart, against false sharing.
   private static final int PUBLISHED = 16;
   private static final int REWOUND_TO = 17;
   private static final int RELEASED = 32;
@@ -68,7 +67,7 @@ final class ByteQueue {
 
   /**
    * Producer: finds room for an entry of up to this aligned length, leaving {@code spare} bytes
-   * free. A claim that is not committed costs nothing but what it skipped at the array's end.
+   * free. A claim need not be committed.
    *
    * @return the entry's index, or {@link #FULL}
    */
@@ -98,7 +97,7 @@ final class ByteQueue {
   }
 
   /** Producer: the bytes from the last claim's index on that are known to be free. */
-  int roomInOnePiece() {
+  int contiguousRoom() {
     long tail = positions.getPlain(PRODUCERS_TAIL);
     long free = positions.getPlain(PRODUCERS_VIEW_OF_RELEASED) + array.length - tail;
     return (int) Math.min(free, array.length - index(tail));

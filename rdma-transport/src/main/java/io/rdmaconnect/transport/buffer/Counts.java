@@ -3,7 +3,9 @@ package io.rdmaconnect.transport.buffer;
 import io.rdmaconnect.transport.StreamCounters;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** One stream name's counts. The user's thread writes {@code taken}, and the link's all others. */
+/**
+ * One stream name's counts. The user's thread writes {@code taken}, and the link's thread the rest.
+ */
 @SuppressWarnings("NonAtomicVolatileUpdate") // Each field has one writer.
 final class Counts implements StreamCounters {
   private final String name;

@@ -1,6 +1,13 @@
 package io.rdmaconnect.transport.buffer;
 
-/** The layout of an entry in a {@link ReceiveBuffer}. A run of records follows the header. */
+/**
+ * An entry in a {@link ReceiveBuffer}: a batch of records, or an event.
+ *
+ * <pre>
+ * 0        4      6        8        16
+ * | length | type | stream | number | records, or an event's second number ...
+ * </pre>
+ */
 final class Entry {
   static final int LENGTH = 0;
   static final int TYPE = 4;

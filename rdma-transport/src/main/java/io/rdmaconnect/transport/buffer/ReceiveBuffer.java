@@ -1,6 +1,7 @@
 package io.rdmaconnect.transport.buffer;
 
 import io.rdmaconnect.transport.OutboundRecord;
+import io.rdmaconnect.transport.spi.NanoClock;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
@@ -11,13 +12,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Holds what a link has received until its user takes it. This class is the link thread's side, and
- * {@link ReceiveCursor} is the user's. Records never take the room that is kept for telling the
- * user of drops and of a stream's end.
+ * {@link ReceiveCursor} is the user's. Some room is reserved for events, so that a full buffer can
+ * still report drops and disconnects.
  */
 public final class ReceiveBuffer {
   public static final int FULL = ByteQueue.FULL;
 
-  /** A stream's last drops, its end, and what either may skip at the end of the array. */
+  /** Room for a stream's last drop event, its disconnect, and padding at the array's end. */
   private static final int KEPT_PER_STREAM = 3 * Entry.EVENT_BYTES;
 
   /** Lets peers connect, and so be counted, while the buffer is full of records. */
@@ -28,7 +29,7 @@ public final class ReceiveBuffer {
   private final Wakers wakers;
   private final boolean dropsWhenFull;
   private final Streams streams = new Streams();
-  private final WallClock clock = new WallClock();
+  private final WallClock clock;
   private final AtomicLong largeBytes = new AtomicLong();
   private long assemblingBytes;
   private int streamsWithDrops;
@@ -37,10 +38,11 @@ public final class ReceiveBuffer {
   private volatile boolean stalled;
   private volatile long stalls;
 
-  public ReceiveBuffer(int capacity, boolean dropsWhenFull, Wakers wakers) {
+  public ReceiveBuffer(int capacity, boolean dropsWhenFull, Wakers wakers, NanoClock clock) {
     this.queue = new ByteQueue(capacity, wakers.oneThread());
     this.dropsWhenFull = dropsWhenFull;
     this.wakers = wakers;
+    this.clock = new WallClock(clock);
   }
 
   public Streams streams() {
@@ -73,7 +75,7 @@ public final class ReceiveBuffer {
     return queue.array();
   }
 
-  /** An array for records that are checked only to be dropped. */
+  /** An array in which to check and count records that will be dropped. */
   public byte[] scratch(int bytes) {
     if (scratch.length < bytes) {
       scratch = new byte[bytes];
@@ -81,7 +83,7 @@ public final class ReceiveBuffer {
     return scratch;
   }
 
-  /** Finds room for a run of records of up to this aligned length, or returns {@link #FULL}. */
+  /** Finds room for a batch of records of up to this aligned length, or returns {@link #FULL}. */
   public int claimRecords(Stream stream, int bytes) {
     int length = Entry.HEADER_BYTES + bytes;
     if (stream.unreportedDrops > 0) {
@@ -100,12 +102,7 @@ public final class ReceiveBuffer {
   /** Publishes the first {@code bytes} of the claim, which hold valid records. */
   public void commitRecords(Stream stream, int bytes, int records, long valueBytes) {
     stream.counts.addQueued(records, valueBytes);
-    commit(
-        claimed,
-        Entry.RECORDS,
-        stream,
-        Entry.HEADER_BYTES + bytes,
-        clock.epochNanos(System.nanoTime()));
+    commit(claimed, Entry.RECORDS, stream, Entry.HEADER_BYTES + bytes, clock.epochNanos());
   }
 
   /** How many frames of this size are sure to fit, up to {@code wanted}. */
@@ -155,7 +152,7 @@ public final class ReceiveBuffer {
     }
   }
 
-  /** Reserves heap for a record that comes in pieces. One record always fits an empty buffer. */
+  /** Reserves heap for a record that comes in fragments. One record always fits an empty buffer. */
   public boolean reserveLarge(int bytes) {
     long limit = Math.max(0, queue.capacity() - bytes);
     if (largeBytes.get() > limit) {
@@ -169,7 +166,7 @@ public final class ReceiveBuffer {
     return true;
   }
 
-  /** Whether a reservation is held by a record that is still coming, and not by a slow user. */
+  /** Whether a large record is still arriving, so the buffer is not full of unread ones. */
   public boolean isAssembling() {
     return assemblingBytes > 0;
   }
@@ -187,16 +184,11 @@ public final class ReceiveBuffer {
     assemblingBytes -= record.length;
     stream.counts.addQueued(1, Math.max(RecordLayout.valueLength(record, 0), 0));
     attachments.add(record);
-    commit(
-        claimed,
-        Entry.LARGE_RECORD,
-        stream,
-        Entry.HEADER_BYTES,
-        clock.epochNanos(System.nanoTime()));
+    commit(claimed, Entry.LARGE_RECORD, stream, Entry.HEADER_BYTES, clock.epochNanos());
     return true;
   }
 
-  /** Tells the user of drops that no later record has brought to light. */
+  /** Reports drops that no later record of their stream has reported yet. */
   public int doWork() {
     if (streamsWithDrops == 0 || !hasRoom(0, queue.capacity() / 2)) {
       return 0;

@@ -7,7 +7,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The user's side of a {@link ReceiveBuffer}. Each event is handed over once, even if that throws.
+ * The user's side of a {@link ReceiveBuffer}. An event is delivered once, even if its handler
+ * throws.
  */
 public final class ReceiveCursor {
   private final ReceiveBuffer buffer;
@@ -18,7 +19,7 @@ public final class ReceiveCursor {
   private long next;
 
   /** How far into the entry at {@code next} its records have been handed over, or 0. */
-  private int withinRun;
+  private int withinBatch;
 
   public ReceiveCursor(ReceiveBuffer buffer) {
     this.buffer = buffer;
@@ -41,7 +42,7 @@ public final class ReceiveCursor {
         int at = queue.index(next);
         int type = Bytes.getUnsignedShort(array, at + Entry.TYPE);
         if (type == Entry.RECORDS) {
-          events += readRun(handler, at, limit - events);
+          events += readBatch(handler, at, limit - events);
         } else {
           next += Bytes.getInt(array, at + Entry.LENGTH);
           events++;
@@ -57,11 +58,11 @@ public final class ReceiveCursor {
     return events;
   }
 
-  private int readRun(InboundHandler handler, int at, int limit) {
+  private int readBatch(InboundHandler handler, int at, int limit) {
     Stream stream = streamAt(at);
     long receivedNanos = Bytes.getLong(array, at + Entry.NUMBER);
     int length = Bytes.getInt(array, at + Entry.LENGTH);
-    int within = Math.max(withinRun, Entry.HEADER_BYTES);
+    int within = Math.max(withinBatch, Entry.HEADER_BYTES);
     int records = 0;
     try {
       while (within < length && records < limit) {
@@ -72,7 +73,7 @@ public final class ReceiveCursor {
       }
     } finally {
       stream.counts.addTaken(records);
-      withinRun = within < length ? within : 0;
+      withinBatch = within < length ? within : 0;
       next += within < length ? 0 : length;
     }
     return records;

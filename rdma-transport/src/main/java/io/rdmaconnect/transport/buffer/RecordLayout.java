@@ -8,9 +8,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record's bytes, which are the same in the ring and in both buffers, so that runs of records
- * move with one copy. The header is followed by the origin (if there is a topic), the value, the
- * key, the topic and the headers.
+ * A record's bytes. They are the same in the ring and in both buffers, so a batch of records moves
+ * with one copy. The origin is there only if the record has a topic.
+ *
+ * <pre>
+ *  0 | length (4)     | kind (1) | topic length (1) | header count (2) |
+ *  8 | position (8)                                                    |
+ * 16 | timestamp (8)                                                   |
+ * 24 | key length (4) | value length (4)                               |
+ * 32 | origin: Kafka offset (8)                                        |
+ * 40 | partition (4)  | reserved (4)                                   |
+ * 48 | value, key, topic, headers, then zeros up to a multiple of 8 ...
+ * </pre>
  */
 public final class RecordLayout {
   public static final int LENGTH = 0;
@@ -120,9 +129,9 @@ public final class RecordLayout {
   }
 
   /**
-   * Where the records end that follow this one and have its very shape: the same lengths, no
-   * headers, and the next positions. Each is as valid as the first. A stream of samples is mostly
-   * one such run, and at a known stride the processor can look at many of them at once.
+   * Finds the end of the records that follow this one with the same lengths, no headers and
+   * consecutive positions. Each of them is valid if the first is, so they need no full check. A
+   * stream of samples is mostly one such batch.
    */
   public static int endOfAlike(byte[] bytes, int record, int limit) {
     int stride = Bytes.align(length(bytes, record));

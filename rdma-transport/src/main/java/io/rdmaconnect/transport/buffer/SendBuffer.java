@@ -4,6 +4,7 @@ import io.rdmaconnect.transport.OutboundRecord;
 import io.rdmaconnect.transport.PartitionPosition;
 import io.rdmaconnect.transport.PeerReport;
 import io.rdmaconnect.transport.RecordRefusedException;
+import io.rdmaconnect.transport.spi.PeerLimit;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
@@ -18,12 +19,12 @@ import org.jspecify.annotations.Nullable;
  * the user's side, and {@link SendCursor} is the link's.
  */
 public final class SendBuffer {
-  /** Stands in the queue for a record that has an array of its own. */
+  /** The kind of a placeholder in the queue, for a large record that is kept in its own array. */
   static final byte KIND_OUTSIZED = -1;
 
   private static final byte[] NO_TOPIC = new byte[0];
 
-  /** The user's leave for a connection to go on, from a position. */
+  /** The user's answer to a peer report: this connection may send from this position on. */
   record Restart(long connection, long position) {}
 
   final ByteQueue queue;

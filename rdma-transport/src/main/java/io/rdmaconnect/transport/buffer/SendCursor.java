@@ -2,6 +2,7 @@ package io.rdmaconnect.transport.buffer;
 
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.PartitionPosition;
+import io.rdmaconnect.transport.spi.PeerLimit;
 import java.util.List;
 
 /**
@@ -15,7 +16,7 @@ public final class SendCursor {
   private final ByteQueue queue;
   private final boolean asksUser;
 
-  /** Where every 64th record that was sent lies, so that freeing many need not visit each. */
+  /** The place of every 64th record sent, so that freeing many records need not visit each. */
   private final long[] marks;
 
   private long published;
@@ -102,10 +103,10 @@ public final class SendCursor {
   }
 
   /**
-   * Passes over the records that lie one after another from {@link #start}, as far as they fit the
-   * room and surely fit the peer, and returns their bytes. It follows a true {@link #hasNext}.
+   * Advances over the adjacent records from {@link #start} that fit the room and the peer's limit,
+   * and returns their bytes. Call it only after {@link #hasNext} has returned true.
    */
-  public int advanceRun(int room) {
+  public int advanceBatch(int room) {
     published = queue.published();
     long limit = buffer.peerLimit().bytes();
     byte[] array = queue.array();

@@ -13,7 +13,7 @@ final class SendTail {
   private final ByteQueue queue;
   private final Runnable wakeLink;
 
-  // HotSpot keeps longs in their order, so these keep other objects off the cache line between.
+  // Padding against false sharing. HotSpot keeps fields of type long in their declared order.
   @SuppressWarnings({"unused", "MultiVariableDeclaration"})
   private long before0, before1, before2, before3, before4, before5, before6;
 
@@ -56,7 +56,7 @@ final class SendTail {
     return records;
   }
 
-  /** Any thread. One that has just read what is acknowledged sees no less than that. */
+  /** Any thread. The fence keeps the result at or above an acknowledged count read before it. */
   long records() {
     VarHandle.acquireFence();
     return records;
@@ -74,7 +74,7 @@ final class SendTail {
     if (at != ByteQueue.FULL) {
       flushed = at;
       next = at;
-      end = next + Math.max(entryBytes, Math.min(queue.roomInOnePiece(), STRETCH_BYTES));
+      end = next + Math.max(entryBytes, Math.min(queue.contiguousRoom(), STRETCH_BYTES));
     }
     return at;
   }

@@ -9,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The open streams, and the counts of each name. It belongs to the link's thread but for counts.
+ * The open streams, and the counts of each name. Only the counts may be read from another thread.
  */
 public final class Streams {
   private static final int MAX_ENDED_NAMES = 1024;

@@ -1,6 +1,6 @@
 /**
- * Internal. The bounded buffers between a link's thread and its user's thread. Each method says
- * which of the two may call it.
+ * The bounded buffers between a link's thread and its user's thread. Each method says which of the
+ * two may call it.
  */
 @NullMarked
 package io.rdmaconnect.transport.buffer;

@@ -9,13 +9,13 @@ final class CallerDriver extends Driver {
 
   CallerDriver(String name, LinkSettings settings) {
     super(name, settings);
-    idler = new Idler(settings.flow().idle());
+    idler = new Idler(settings.flow().idle(), clock.nanoTime());
   }
 
   @Override
   void start(Role role) {
     try {
-      link = Link.open(settings, role, report);
+      link = openLink(role);
       drive();
     } catch (RuntimeException e) {
       finish(e);
@@ -27,7 +27,7 @@ final class CallerDriver extends Driver {
     Link running = link;
     try {
       if (running != null) {
-        running.doWork(System.nanoTime());
+        running.doWork(clock.nanoTime());
       }
     } catch (RuntimeException e) {
       finish(e);
@@ -40,7 +40,7 @@ final class CallerDriver extends Driver {
     if (running == null) {
       return;
     }
-    long now = System.nanoTime();
+    long now = clock.nanoTime();
     long deadline = now + waitNanos;
     idler.worked(now);
     try {
@@ -53,7 +53,7 @@ final class CallerDriver extends Driver {
         if (work > 0 || (!idler.pause(now) && running.sleep(left, condition) > 0)) {
           idler.worked(now);
         }
-        now = System.nanoTime();
+        now = clock.nanoTime();
       }
     } catch (RuntimeException e) {
       finish(e);

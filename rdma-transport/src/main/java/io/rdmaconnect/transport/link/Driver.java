@@ -2,7 +2,11 @@ package io.rdmaconnect.transport.link;
 
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkSettings;
+import io.rdmaconnect.transport.Transport;
 import io.rdmaconnect.transport.buffer.Wakers;
+import io.rdmaconnect.transport.shm.ShmConnectionFactory;
+import io.rdmaconnect.transport.spi.NanoClock;
+import io.rdmaconnect.transport.verbs.VerbsConnectionFactory;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -11,13 +15,16 @@ import org.jspecify.annotations.Nullable;
 abstract sealed class Driver permits OwnThreadDriver, CallerDriver {
   private static final Duration LONGEST_WAIT = Duration.ofDays(36_500);
 
+  /** A driver parks and polls in real time, so only the system clock fits it. */
+  final NanoClock clock = NanoClock.SYSTEM;
+
   final LinkSettings settings;
-  final Report report;
+  final StatusReporter report;
   volatile @Nullable Link link;
 
   Driver(String name, LinkSettings settings) {
     this.settings = settings;
-    this.report = new Report(name);
+    this.report = new StatusReporter(name, clock);
   }
 
   static Driver create(String name, LinkSettings settings, boolean ownThread) {
@@ -26,7 +33,7 @@ abstract sealed class Driver permits OwnThreadDriver, CallerDriver {
 
   abstract void start(Role role);
 
-  /** Does the work that is waiting, if the caller's thread is the one to do it. */
+  /** Does one round of work, if the link has no thread of its own. */
   abstract void drive();
 
   /**
@@ -38,6 +45,20 @@ abstract sealed class Driver permits OwnThreadDriver, CallerDriver {
   abstract void wakeUser();
 
   abstract void close();
+
+  /** Opens the link on the transport that its settings name. */
+  final Link openLink(Role role) {
+    return Link.open(
+        settings,
+        role,
+        report,
+        clock,
+        poller ->
+            settings.transport() == Transport.SHM
+                ? new ShmConnectionFactory(poller, clock, settings, role.direction())
+                : new VerbsConnectionFactory(
+                    poller, clock, report.name(), settings, role.direction()));
+  }
 
   final Wakers wakers() {
     return new Wakers(this::wakeLink, this::wakeUser, this instanceof CallerDriver);
@@ -54,7 +75,7 @@ abstract sealed class Driver permits OwnThreadDriver, CallerDriver {
     return (wait.compareTo(LONGEST_WAIT) > 0 ? LONGEST_WAIT : wait).toNanos();
   }
 
-  /** Frees the link, after a fault or, with none, because its user closed it. */
+  /** Frees the link. The fault is null if its user closed it. */
   final void finish(@Nullable Throwable fault) {
     LinkException why =
         switch (fault) {
@@ -71,7 +92,7 @@ abstract sealed class Driver permits OwnThreadDriver, CallerDriver {
       }
     } finally {
       link = null;
-      // Only now, so that whoever restarts on seeing this finds the port free.
+      // Report the end last, so that a caller who reopens the link finds the port free.
       if (fault != null) {
         report.failed(why);
       }

@@ -3,42 +3,47 @@ package io.rdmaconnect.transport.link;
 import io.rdmaconnect.transport.Address;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkSettings;
-import io.rdmaconnect.transport.wire.Connection;
-import io.rdmaconnect.transport.wire.Fabric;
-import io.rdmaconnect.transport.wire.Session;
+import io.rdmaconnect.transport.spi.Channel;
+import io.rdmaconnect.transport.spi.Connection;
+import io.rdmaconnect.transport.spi.ConnectionFactory;
+import io.rdmaconnect.transport.spi.NanoClock;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one listener bound, or one dialled connection up, trying again with backoff. */
-final class Endpoint implements Fabric.Outcome, AutoCloseable {
+final class Endpoint implements ConnectionFactory.Outcome, AutoCloseable {
   private final List<Address> addresses;
   private final boolean listens;
-  private final Fabric fabric;
+  private final ConnectionFactory factory;
   private final Peers peers;
-  private final Report report;
+  private final StatusReporter report;
   private final LinkSettings.Timeouts timeouts;
-  private Fabric.@Nullable Attempt attempt;
+  private final NanoClock clock;
+  private ConnectionFactory.@Nullable Attempt attempt;
   private boolean connected;
   private int current;
   private int failuresInARow;
   private boolean wasUnanswered;
-  private long nextTryNanos = System.nanoTime();
+  private long nextTryNanos;
 
   /** A dialler tries its addresses in turn. A listener has one. */
   Endpoint(
       List<Address> addresses,
       boolean listens,
-      Fabric fabric,
+      ConnectionFactory factory,
       Peers peers,
-      Report report,
-      LinkSettings.Timeouts timeouts) {
+      StatusReporter report,
+      LinkSettings.Timeouts timeouts,
+      NanoClock clock) {
     this.addresses = addresses;
     this.listens = listens;
-    this.fabric = fabric;
+    this.factory = factory;
     this.peers = peers;
     this.report = report;
     this.timeouts = timeouts;
+    this.clock = clock;
+    nextTryNanos = clock.nanoTime();
   }
 
   boolean isActive() {
@@ -55,11 +60,11 @@ final class Endpoint implements Fabric.Outcome, AutoCloseable {
       return;
     }
     Address address = addresses.get(current);
-    if (!fabric.isLookedUp(address, listens)) {
+    if (!factory.isLookedUp(address, listens)) {
       return;
     }
     try {
-      attempt = listens ? fabric.listen(address, this) : fabric.dial(address, this);
+      attempt = listens ? factory.listen(address, this) : factory.dial(address, this);
       if (listens) {
         failuresInARow = 0;
         report.waiting("Listening on " + address + ", and waiting for a peer.");
@@ -75,13 +80,13 @@ final class Endpoint implements Fabric.Outcome, AutoCloseable {
   }
 
   @Override
-  public void connected(Connection connection, Session session) {
+  public void connected(Connection connection, Channel channel) {
     if (listens) {
-      peers.add(connection, session, (worked, nowNanos) -> {});
+      peers.add(connection, channel, (worked, nowNanos) -> {});
     } else {
       close();
       connected = true;
-      peers.add(connection, session, this::onDialledPeerEnded);
+      peers.add(connection, channel, this::onDialledPeerEnded);
     }
   }
 
@@ -97,12 +102,12 @@ final class Endpoint implements Fabric.Outcome, AutoCloseable {
       throw fault;
     }
     report.fault(fault.getMessage());
-    backOff(System.nanoTime());
+    backOff(clock.nanoTime());
   }
 
   @Override
   public void close() {
-    Fabric.Attempt closing = attempt;
+    ConnectionFactory.Attempt closing = attempt;
     attempt = null;
     if (closing != null) {
       closing.close();

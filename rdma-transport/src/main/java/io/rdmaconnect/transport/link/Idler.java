@@ -2,23 +2,24 @@ package io.rdmaconnect.transport.link;
 
 import io.rdmaconnect.transport.LinkSettings;
 
-/** Spins, then yields, then says that it is time to sleep. */
+/** The idle strategy: with no work it spins, then yields, then tells its caller to sleep. */
 final class Idler {
   private static final long SPIN_NANOS = 10_000;
   private static final long YIELD_NANOS = 50_000;
 
   private final LinkSettings.Idle strategy;
-  private long lastWorkNanos = System.nanoTime();
+  private long lastWorkNanos;
 
-  Idler(LinkSettings.Idle strategy) {
+  Idler(LinkSettings.Idle strategy, long nowNanos) {
     this.strategy = strategy;
+    lastWorkNanos = nowNanos;
   }
 
   void worked(long nowNanos) {
     lastWorkNanos = nowNanos;
   }
 
-  /** Passes a moment and returns true, or returns false if the caller should sleep. */
+  /** Spins or yields once and returns true, or returns false if the caller should sleep. */
   @SuppressWarnings("ThreadPriorityCheck")
   boolean pause(long nowNanos) {
     long idle = nowNanos - lastWorkNanos;

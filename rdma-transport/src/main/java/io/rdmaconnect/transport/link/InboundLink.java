@@ -9,31 +9,36 @@ import io.rdmaconnect.transport.Protocol;
 import io.rdmaconnect.transport.StreamCounters;
 import io.rdmaconnect.transport.buffer.ReceiveBuffer;
 import io.rdmaconnect.transport.buffer.ReceiveCursor;
-import io.rdmaconnect.transport.linux.Poller;
-import io.rdmaconnect.transport.ring.RingReceiver;
-import io.rdmaconnect.transport.ring.TableReceiver;
-import io.rdmaconnect.transport.verbs.VerbsFabric;
-import io.rdmaconnect.transport.wire.Fabric;
+import io.rdmaconnect.transport.protocol.ring.RingReceiver;
+import io.rdmaconnect.transport.protocol.send.DatagramReceiver;
+import io.rdmaconnect.transport.protocol.send.FrameReceiver;
+import io.rdmaconnect.transport.protocol.table.TableReceiver;
+import io.rdmaconnect.transport.spi.Channel;
+import io.rdmaconnect.transport.spi.InboundMessageChannel;
+import io.rdmaconnect.transport.spi.OutboundMessageChannel;
+import io.rdmaconnect.transport.spi.Session;
+import io.rdmaconnect.transport.spi.Wire;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
 /** Joins a link that receives to its buffer and its user. */
-public final class InboundLink implements Inbound {
+final class InboundLink implements Inbound {
   private final Driver driver;
   private final ReceiveBuffer buffer;
   private final ReceiveCursor cursor;
   private final AtomicBoolean wokenUp = new AtomicBoolean();
   private final BooleanSupplier hasNews;
 
-  public InboundLink(String name, LinkSettings settings, boolean ownThread) {
+  InboundLink(String name, LinkSettings settings, boolean ownThread) {
     driver = Driver.create(name, settings, ownThread);
     LinkSettings.Flow flow = settings.flow();
-    buffer = new ReceiveBuffer(flow.bufferBytes(), flow.dropsWhenFull(), driver.wakers());
+    buffer =
+        new ReceiveBuffer(flow.bufferBytes(), flow.dropsWhenFull(), driver.wakers(), driver.clock);
     cursor = new ReceiveCursor(buffer);
     hasNews = () -> cursor.hasEvents() || wokenUp.get();
-    driver.start(new Receiving(settings, buffer));
+    driver.start(new Receiving(settings, buffer, driver.report));
   }
 
   @Override
@@ -45,7 +50,7 @@ public final class InboundLink implements Inbound {
       if (wokenUp.get()) {
         wokenUp.set(false);
       }
-      // In this order, as a link's last events come before its end.
+      // Check the end first: a link publishes its last events before it reports its end.
       if (driver.report.isOver() && !cursor.hasEvents()) {
         driver.report.throwIfOver();
       }
@@ -75,26 +80,24 @@ public final class InboundLink implements Inbound {
     driver.close();
   }
 
-  private record Receiving(LinkSettings settings, ReceiveBuffer buffer) implements Role {
+  record Receiving(LinkSettings settings, ReceiveBuffer buffer, StatusReporter report)
+      implements Role {
     @Override
     public Direction direction() {
       return Direction.INBOUND;
     }
 
     @Override
-    public Fabric fabric(Poller poller, String linkName) {
-      if (settings.protocol() == Protocol.SEND) {
-        return VerbsFabric.forReadingFrames(poller, linkName, settings, buffer);
-      }
-      return Fabrics.forWires(
-          poller,
-          linkName,
-          settings,
-          direction(),
-          wire ->
-              settings.protocol() == Protocol.RING
-                  ? new RingReceiver(wire, buffer, settings)
-                  : new TableReceiver(wire, buffer, settings));
+    public Session openSession(Channel channel) {
+      return switch (channel) {
+        case Wire wire when settings.protocol() == Protocol.TABLE ->
+            new TableReceiver(wire, buffer, settings);
+        case Wire wire -> new RingReceiver(wire, buffer, settings);
+        case InboundMessageChannel.Connected peer -> new FrameReceiver(peer, buffer, settings);
+        case InboundMessageChannel.Datagrams port ->
+            new DatagramReceiver(port, buffer, settings, report::fault);
+        case OutboundMessageChannel _ -> throw new IllegalArgumentException("It cannot receive");
+      };
     }
 
     @Override

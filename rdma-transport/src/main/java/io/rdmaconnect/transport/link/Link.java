@@ -1,16 +1,17 @@
 package io.rdmaconnect.transport.link;
 
-import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.linux.Poller;
 import io.rdmaconnect.transport.linux.Resources;
-import io.rdmaconnect.transport.wire.Fabric;
+import io.rdmaconnect.transport.spi.ConnectionFactory;
+import io.rdmaconnect.transport.spi.NanoClock;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 
-/** All that one thread does for a link: rounds of work, and sleep between them. */
+/** A link's event loop: rounds of work, and sleep between them. One thread runs it. */
 final class Link implements AutoCloseable {
-  /** While there is work, descriptors and timers are looked at this often. */
+  /** A busy link polls its descriptors and runs its timers this often. */
   private static final long TICK_NANOS = 2_000_000;
 
   /** The longest sleep, which is how late a timer can be. */
@@ -18,33 +19,43 @@ final class Link implements AutoCloseable {
 
   private final Resources resources;
   private final Role role;
-  private final Report report;
+  private final NanoClock clock;
+  private final StatusReporter report;
   private final Poller poller;
-  private final Fabric fabric;
+  private final ConnectionFactory factory;
   private final Peers peers;
-  private final Rendezvous rendezvous;
-  private long lastTickNanos = System.nanoTime() - TICK_NANOS;
+  private final ConnectPolicy connectPolicy;
+  private long lastTickNanos;
   private volatile boolean asleep;
 
-  static Link open(LinkSettings settings, Role role, Report report) {
-    return Resources.build(resources -> new Link(resources, settings, role, report));
+  static Link open(
+      LinkSettings settings,
+      Role role,
+      StatusReporter report,
+      NanoClock clock,
+      Function<Poller, ConnectionFactory> transport) {
+    return Resources.build(
+        resources -> new Link(resources, settings, role, report, clock, transport));
   }
 
-  private Link(Resources resources, LinkSettings settings, Role role, Report report) {
+  private Link(
+      Resources resources,
+      LinkSettings settings,
+      Role role,
+      StatusReporter report,
+      NanoClock clock,
+      Function<Poller, ConnectionFactory> transport) {
     this.resources = resources;
     this.role = role;
+    this.clock = clock;
+    lastTickNanos = clock.nanoTime() - TICK_NANOS;
     this.report = report;
     poller = resources.own(Poller.open());
-    fabric = resources.own(role.fabric(poller, report.name()));
-    peers =
-        role.direction() == Direction.OUTBOUND
-            ? new Peers(1, "it already has a receiver, and serves one at a time.", report)
-            : new Peers(
-                settings.guards().maxPeers(),
-                "it has as many peers as rdma.max.peers allows. Raise that, or add a task.",
-                report);
+    factory = resources.own(transport.apply(poller));
+    peers = new Peers(settings, role, report, clock);
     resources.onClose(peers::close);
-    rendezvous = resources.own(new Rendezvous(settings, role.direction(), fabric, peers, report));
+    connectPolicy =
+        resources.own(new ConnectPolicy(settings, role.direction(), factory, peers, report, clock));
   }
 
   int doWork(long nowNanos) {
@@ -56,19 +67,19 @@ final class Link implements AutoCloseable {
   }
 
   /**
-   * Sleeps until a peer, the user or a timer has something, unless the condition holds.
+   * Sleeps until a peer, the user or a timer has something, unless {@code stayAwake} is true.
    *
-   * @return the work found by the last look before sleeping
+   * @return the work found by the last poll before sleeping
    */
   int sleep(long mostNanos, BooleanSupplier stayAwake) {
     asleep = true;
-    long now = System.nanoTime();
+    long now = clock.nanoTime();
     peers.arm(now);
-    // Look once more: what came before the arming wakes nobody.
+    // Poll once more: a message that came before the arming raises no event.
     int work = role.doWork() + peers.doWork(now);
     if (work == 0 && !stayAwake.getAsBoolean()) {
       poller.poll(Math.min(Math.min(mostNanos, LONGEST_SLEEP_NANOS), peers.idleNanos(now)));
-      tick(System.nanoTime());
+      tick(clock.nanoTime());
     }
     asleep = false;
     peers.disarm();
@@ -83,16 +94,16 @@ final class Link implements AutoCloseable {
     }
   }
 
-  /** Tells each peer why, and gives that a moment to leave. */
+  /** Tells each peer why the link ends, and waits a bounded time for that to be sent. */
   void sayGoodbye(LinkException why) {
-    rendezvous.close();
+    connectPolicy.close();
     report.listening(false);
-    long now = System.nanoTime();
+    long now = clock.nanoTime();
     peers.endAll(why, now);
     while (peers.doWork(now) > 0 || !peers.isEmpty()) {
       poller.poll(TICK_NANOS / 2);
-      now = System.nanoTime();
-      // A meeting that was under way may have ended in a connection.
+      now = clock.nanoTime();
+      // A handshake that was under way may have added a peer.
       peers.endAll(why, now);
     }
   }
@@ -104,7 +115,7 @@ final class Link implements AutoCloseable {
 
   private void tick(long nowNanos) {
     lastTickNanos = nowNanos;
-    fabric.tick(nowNanos);
-    rendezvous.tick(nowNanos);
+    factory.tick(nowNanos);
+    connectPolicy.tick(nowNanos);
   }
 }

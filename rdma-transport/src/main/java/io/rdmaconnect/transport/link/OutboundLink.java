@@ -8,21 +8,24 @@ import io.rdmaconnect.transport.OutboundRecord;
 import io.rdmaconnect.transport.PeerReport;
 import io.rdmaconnect.transport.Protocol;
 import io.rdmaconnect.transport.RecordRefusedException;
-import io.rdmaconnect.transport.buffer.PeerLimit;
 import io.rdmaconnect.transport.buffer.SendBuffer;
 import io.rdmaconnect.transport.buffer.SendCursor;
-import io.rdmaconnect.transport.linux.Poller;
-import io.rdmaconnect.transport.ring.RingSender;
-import io.rdmaconnect.transport.ring.TableSender;
-import io.rdmaconnect.transport.verbs.VerbsFabric;
-import io.rdmaconnect.transport.wire.Fabric;
+import io.rdmaconnect.transport.protocol.ring.RingSender;
+import io.rdmaconnect.transport.protocol.send.FrameSender;
+import io.rdmaconnect.transport.protocol.table.TableSender;
+import io.rdmaconnect.transport.spi.Channel;
+import io.rdmaconnect.transport.spi.InboundMessageChannel;
+import io.rdmaconnect.transport.spi.OutboundMessageChannel;
+import io.rdmaconnect.transport.spi.PeerLimit;
+import io.rdmaconnect.transport.spi.Session;
+import io.rdmaconnect.transport.spi.Wire;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Joins a link that sends to its buffer and its user. */
-public final class OutboundLink implements Outbound {
+final class OutboundLink implements Outbound {
   private final Driver driver;
   private final SendBuffer buffer;
   private final SendCursor cursor;
@@ -33,7 +36,7 @@ public final class OutboundLink implements Outbound {
   private long awaited;
   private long bufferedWhenFull;
 
-  public OutboundLink(String name, LinkSettings settings, Reconnect reconnect, boolean ownThread) {
+  OutboundLink(String name, LinkSettings settings, Reconnect reconnect, boolean ownThread) {
     driver = Driver.create(name, settings, ownThread);
     buffer = new SendBuffer(settings.flow().bufferBytes(), driver.wakers());
     cursor = new SendCursor(buffer, reconnect == Reconnect.ASK);
@@ -126,7 +129,7 @@ public final class OutboundLink implements Outbound {
   }
 
   private boolean offerWhenThereIsRoom(OutboundRecord record, Duration wait) {
-    long deadline = System.nanoTime() + Driver.nanos(wait);
+    long deadline = driver.clock.nanoTime() + Driver.nanos(wait);
     long left = Driver.nanos(wait);
     do {
       bufferedWhenFull = buffer.bufferedBytes();
@@ -135,7 +138,7 @@ public final class OutboundLink implements Outbound {
       }
       driver.await(mayHaveRoom, left);
       driver.report.throwIfOver();
-      left = deadline - System.nanoTime();
+      left = deadline - driver.clock.nanoTime();
     } while (left > 0 && buffer.peerReport() == null && !Thread.currentThread().isInterrupted());
     return buffer.tryOffer(record);
   }
@@ -168,33 +171,26 @@ public final class OutboundLink implements Outbound {
     return (long) key.length + Math.max(record.valueLength(), 0);
   }
 
-  /**
-   * The time in milliseconds and 20 random bits: unique in practice, and later runs are greater.
-   */
+  /** A run id is the time in milliseconds and 20 random bits, so a later run has a greater id. */
   private static long newRun() {
     return System.currentTimeMillis() << 20 | ThreadLocalRandom.current().nextInt(1 << 20);
   }
 
-  private record Sending(LinkSettings settings, SendCursor cursor, long run) implements Role {
+  record Sending(LinkSettings settings, SendCursor cursor, long run) implements Role {
     @Override
     public Direction direction() {
       return Direction.OUTBOUND;
     }
 
     @Override
-    public Fabric fabric(Poller poller, String linkName) {
-      if (settings.protocol() == Protocol.SEND) {
-        return VerbsFabric.forWritingFrames(poller, linkName, settings, cursor);
-      }
-      return Fabrics.forWires(
-          poller,
-          linkName,
-          settings,
-          direction(),
-          wire ->
-              settings.protocol() == Protocol.RING
-                  ? new RingSender(wire, cursor, run, settings)
-                  : new TableSender(wire, cursor, run, settings));
+    public Session openSession(Channel channel) {
+      return switch (channel) {
+        case Wire wire when settings.protocol() == Protocol.TABLE ->
+            new TableSender(wire, cursor, run, settings);
+        case Wire wire -> new RingSender(wire, cursor, run, settings);
+        case OutboundMessageChannel peer -> new FrameSender(peer, cursor, settings);
+        case InboundMessageChannel _ -> throw new IllegalArgumentException("It cannot send");
+      };
     }
 
     @Override

@@ -12,7 +12,7 @@ import org.slf4j.LoggerFactory;
 final class OwnThreadDriver extends Driver {
   private static final Logger LOG = LoggerFactory.getLogger(OwnThreadDriver.class);
 
-  /** Under Connect's five seconds for stopping a task. */
+  /** Connect gives a task five seconds to stop. */
   private static final Duration STOP_WAIT = Duration.ofSeconds(4);
 
   private @Nullable Thread thread;
@@ -33,12 +33,12 @@ final class OwnThreadDriver extends Driver {
 
   @Override
   void await(BooleanSupplier condition, long waitNanos) {
-    long deadline = System.nanoTime() + waitNanos;
+    long deadline = clock.nanoTime() + waitNanos;
     Thread user = Thread.currentThread();
     while (true) {
-      // Set before the look, so that a change after the look finds somebody to wake.
+      // Set this before testing the condition, so that a later change finds a thread to wake.
       waitingUser = user;
-      long left = deadline - System.nanoTime();
+      long left = deadline - clock.nanoTime();
       if (condition.getAsBoolean() || left <= 0 || report.isOver() || user.isInterrupted()) {
         break;
       }
@@ -78,12 +78,12 @@ final class OwnThreadDriver extends Driver {
   private void run(Role role) {
     Throwable fault = null;
     try {
-      Link running = Link.open(settings, role, report);
+      Link running = openLink(role);
       link = running;
-      Idler idler = new Idler(settings.flow().idle());
+      Idler idler = new Idler(settings.flow().idle(), clock.nanoTime());
       BooleanSupplier isStopping = () -> stopping;
       while (!stopping) {
-        long now = System.nanoTime();
+        long now = clock.nanoTime();
         if (running.doWork(now) > 0
             || (!idler.pause(now) && running.sleep(Long.MAX_VALUE, isStopping) > 0)) {
           idler.worked(now);

@@ -1,8 +1,12 @@
 package io.rdmaconnect.transport.link;
 
+import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.LinkException;
-import io.rdmaconnect.transport.wire.Connection;
-import io.rdmaconnect.transport.wire.Session;
+import io.rdmaconnect.transport.LinkSettings;
+import io.rdmaconnect.transport.spi.Channel;
+import io.rdmaconnect.transport.spi.Connection;
+import io.rdmaconnect.transport.spi.NanoClock;
+import io.rdmaconnect.transport.spi.Session;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,12 +16,12 @@ final class Peers {
   /** How long a closing connection may take to deliver its goodbye. */
   private static final long LINGER_NANOS = 1_000_000_000;
 
-  /** A peer this quiet gives up its place to a new one, if nothing else would show it dead. */
+  /** When the link is full, a new peer evicts one that has been silent for this long. */
   private static final long QUIET_NANOS = 1_000_000_000;
 
   private static final long SLOW_HANDSHAKE_NANOS = 2_000_000_000;
 
-  /** Told when a connection ends, and whether it had worked. */
+  /** Told when a connection ends, and whether it had finished its handshake. */
   interface Origin {
     void ended(boolean worked, long nowNanos);
   }
@@ -26,12 +30,13 @@ final class Peers {
     final Connection connection;
     final Session session;
     final Origin origin;
-    final long addedNanos = System.nanoTime();
+    final long addedNanos;
     boolean slow;
     boolean ready;
     long endedNanos;
 
-    Peer(Connection connection, Session session, Origin origin) {
+    Peer(Connection connection, Session session, Origin origin, long addedNanos) {
+      this.addedNanos = addedNanos;
       this.connection = connection;
       this.session = session;
       this.origin = origin;
@@ -40,14 +45,22 @@ final class Peers {
 
   private final int capacity;
   private final String refusalWhenFull;
-  private final Report report;
+  private final Role role;
+  private final StatusReporter report;
+  private final NanoClock clock;
   private final List<Peer> active = new ArrayList<>();
   private final List<Peer> closing = new ArrayList<>();
   private int firstTurn;
 
-  Peers(int capacity, String refusalWhenFull, Report report) {
-    this.capacity = capacity;
-    this.refusalWhenFull = refusalWhenFull;
+  Peers(LinkSettings settings, Role role, StatusReporter report, NanoClock clock) {
+    boolean sends = role.direction() == Direction.OUTBOUND;
+    capacity = sends ? 1 : settings.guards().maxPeers();
+    refusalWhenFull =
+        sends
+            ? "it already has a receiver, and serves one at a time."
+            : "it has as many peers as rdma.max.peers allows. Raise that, or add a task.";
+    this.role = role;
+    this.clock = clock;
     this.report = report;
   }
 
@@ -59,20 +72,20 @@ final class Peers {
     return active.size() < capacity || quietest() != null ? null : refusalWhenFull;
   }
 
-  void add(Connection connection, Session session, Origin origin) {
-    long now = System.nanoTime();
-    Peer peer = new Peer(connection, session, origin);
+  void add(Connection connection, Channel channel, Origin origin) {
+    long now = clock.nanoTime();
+
     if (active.size() >= capacity) {
       Peer quietest = quietest();
       if (quietest == null) {
-        // Its session has not begun, so it has nothing to end.
+
         connection.close();
         origin.ended(false, now);
         return;
       }
       end(quietest, LinkException.orderly("A new peer has taken its place."), now);
     }
-    active.add(peer);
+    active.add(new Peer(connection, role.openSession(channel), origin, now));
   }
 
   int doWork(long nowNanos) {
@@ -182,7 +195,7 @@ final class Peers {
   }
 
   private @Nullable Peer quietest() {
-    long now = System.nanoTime();
+    long now = clock.nanoTime();
     Peer quietest = null;
     long longest = QUIET_NANOS;
     for (Peer peer : active) {

@@ -55,7 +55,6 @@ public final class Libc {
   public static final int O_NONBLOCK = 0x800;
   public static final int O_CLOEXEC = 0x80000;
   public static final int POLLIN = 1;
-  public static final int CLOCK_REALTIME = 0;
   public static final int PROT_READ = 1;
   public static final int PROT_WRITE = 2;
   public static final int RLIMIT_MEMLOCK = 8;

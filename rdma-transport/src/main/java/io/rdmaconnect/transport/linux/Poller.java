@@ -84,7 +84,7 @@ public final class Poller implements AutoCloseable {
     return Math.max(ready, 0);
   }
 
-  /** Ends the current or next wait. Locked, as a closed descriptor's number is soon another's. */
+  /** Ends the current or next wait. It locks, since a closed descriptor's number is reused. */
   public synchronized void wake() {
     if (!closed) {
       Syscalls.write(wakeDescriptor, one, Long.BYTES);

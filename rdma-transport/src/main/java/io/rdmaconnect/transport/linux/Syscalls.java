@@ -6,13 +6,11 @@ import static io.rdmaconnect.transport.linux.CFunction.SIZE;
 
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 
 /**
- * The system calls of sleeping, waking and telling the time. At low rates they come once a frame,
- * so they go through constant handles and allocate nothing.
+ * The system calls for sleeping and waking. At low rates they come once a frame, so they go through
+ * constant handles and allocate nothing.
  */
 public final class Syscalls {
   private static final MethodHandle PPOLL =
@@ -23,13 +21,6 @@ public final class Syscalls {
       link("write", FunctionDescriptor.of(SIZE, INT, POINTER, SIZE));
   private static final MethodHandle SEND =
       link("send", FunctionDescriptor.of(SIZE, INT, POINTER, SIZE, INT));
-
-  /** A critical call may be given heap memory, so its caller has no arena to close. */
-  private static final MethodHandle CLOCK_GETTIME =
-      link(
-          "clock_gettime",
-          FunctionDescriptor.of(INT, INT, ValueLayout.ADDRESS),
-          Linker.Option.critical(true));
 
   private Syscalls() {}
 
@@ -65,17 +56,7 @@ public final class Syscalls {
     }
   }
 
-  /** It fails only for an unknown clock or a bad pointer. */
-  static void clockGettime(int clock, MemorySegment timespec) {
-    try {
-      var _ = (int) CLOCK_GETTIME.invokeExact(clock, timespec);
-    } catch (Throwable e) {
-      throw CFunction.unexpected(e);
-    }
-  }
-
-  private static MethodHandle link(
-      String name, FunctionDescriptor signature, Linker.Option... options) {
-    return Linker.nativeLinker().downcallHandle(Libc.LIBRARY.symbol(name), signature, options);
+  private static MethodHandle link(String name, FunctionDescriptor signature) {
+    return Linker.nativeLinker().downcallHandle(Libc.LIBRARY.symbol(name), signature);
   }
 }

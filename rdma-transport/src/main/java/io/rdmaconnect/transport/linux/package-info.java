@@ -1,4 +1,4 @@
-/** Internal. Calls into C and reads C's memory. Nothing here is thread-safe unless it says so. */
+/** Calls into C and reads C's memory. Nothing here is thread-safe unless it says so. */
 @NullMarked
 package io.rdmaconnect.transport.linux;
 

@@ -4,14 +4,19 @@ import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.linux.Errno;
 import io.rdmaconnect.transport.linux.Libc;
 import io.rdmaconnect.transport.linux.Resources;
-import io.rdmaconnect.transport.wire.Wire;
+import io.rdmaconnect.transport.spi.Wire;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /**
- * The memory of one connection, and its layout. The receiver makes it as a file with no name, and
- * passes its descriptor through the socket. So nobody else can open it and nothing is left behind.
- * Its size is sealed, since touching a file that the peer has shortened raises SIGBUS.
+ * The memory of one connection. The receiver creates it as a file with no name and passes the
+ * descriptor through the socket, so nobody else can open it and a crash leaves nothing behind. Its
+ * size is sealed, since touching a file that the peer has shortened raises SIGBUS.
+ *
+ * <pre>
+ * 0          4096             8192               12288         1060864
+ * | counters | sender mailbox | receiver mailbox | read region | ring or table ...
+ * </pre>
  */
 final class SharedFile {
   // Each counter has a pair of cache lines to itself.
@@ -23,16 +28,16 @@ final class SharedFile {
 
   static final int SENDER_MAILBOX = 4096;
   static final int RECEIVER_MAILBOX = 8192;
-  static final int LOANS = 12_288;
-  static final int LOAN_BYTES = Wire.LOAN_PIECES * Wire.PIECE_BYTES;
-  static final int WINDOW = LOANS + LOAN_BYTES;
+  static final int READ_REGION = 12_288;
+  static final int READ_REGION_BYTES = Wire.READ_REGION_FRAGMENTS * Wire.FRAGMENT_BYTES;
+  static final int REGION = READ_REGION + READ_REGION_BYTES;
 
-  private static final long MAX_BYTES = WINDOW + (1L << 28);
+  private static final long MAX_BYTES = REGION + (1L << 28);
 
   private SharedFile() {}
 
   /** Returns the descriptor of a new file, which the resources own. */
-  static int create(Resources resources, int windowBytes) {
+  static int create(Resources resources, int regionBytes) {
     int descriptor;
     try (Arena arena = Arena.ofConfined()) {
       long name = arena.allocateFrom("rdma-connect").address();
@@ -43,9 +48,9 @@ final class SharedFile {
     long result;
     do {
       // Reserved now, so that a lack of memory is an error here and not a SIGBUS later.
-      result = Libc.FALLOCATE.call(descriptor, 0, 0, (long) WINDOW + windowBytes);
+      result = Libc.FALLOCATE.call(descriptor, 0, 0, (long) REGION + regionBytes);
     } while (result < 0 && Errno.last() == Errno.EINTR);
-    Libc.require(result, "reserve " + windowBytes + " bytes of shared memory (rdma.ring.bytes)");
+    Libc.require(result, "reserve " + regionBytes + " bytes of shared memory (rdma.ring.bytes)");
     int seals = Libc.F_SEAL_SHRINK | Libc.F_SEAL_GROW | Libc.F_SEAL_SEAL;
     Libc.require(Libc.FCNTL.call(descriptor, Libc.F_ADD_SEALS, seals), "seal shared memory");
     return descriptor;
@@ -55,7 +60,7 @@ final class SharedFile {
   static MemorySegment map(Resources resources, int descriptor) {
     long seals = Libc.FCNTL.call(descriptor, Libc.F_GET_SEALS, 0);
     long bytes = Libc.LSEEK.call(descriptor, 0, Libc.SEEK_END);
-    if (seals < 0 || (seals & Libc.F_SEAL_SHRINK) == 0 || bytes <= WINDOW || bytes > MAX_BYTES) {
+    if (seals < 0 || (seals & Libc.F_SEAL_SHRINK) == 0 || bytes <= REGION || bytes > MAX_BYTES) {
       throw LinkException.passing(
           "The peer passed no shared memory, or some that is unsealed or of the wrong size. Check"
               + " its program against docs/ring-protocol.md.");

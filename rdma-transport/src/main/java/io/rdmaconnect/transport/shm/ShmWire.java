@@ -7,9 +7,9 @@ import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.linux.Poller;
 import io.rdmaconnect.transport.linux.Resources;
 import io.rdmaconnect.transport.linux.Syscalls;
-import io.rdmaconnect.transport.wire.Connection;
-import io.rdmaconnect.transport.wire.Window;
-import io.rdmaconnect.transport.wire.Wire;
+import io.rdmaconnect.transport.spi.Connection;
+import io.rdmaconnect.transport.spi.Region;
+import io.rdmaconnect.transport.spi.Wire;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
@@ -36,12 +36,12 @@ final class ShmWire implements Wire, Connection {
   private final Poller.Watch watch;
   private final long doorbell;
   private final byte[] incoming = new byte[CONTROL_BYTES];
-  private final Window loans;
-  private final long windowMask;
+  private final Region readRegion;
+  private final long regionMask;
   private long messagesSent;
   private long messagesTaken;
   private long written;
-  private @Nullable MemorySegment piece;
+  private @Nullable MemorySegment fragment;
   private boolean peerGone;
 
   /** Where one side keeps what it writes. */
@@ -67,15 +67,18 @@ final class ShmWire implements Wire, Connection {
       Poller poller) {
     this.resources = resources;
     this.memory = memory;
-    windowMask = Long.highestOneBit(memory.byteSize() - SharedFile.WINDOW) - 1;
+    regionMask = Long.highestOneBit(memory.byteSize() - SharedFile.REGION) - 1;
     this.socket = socket.descriptor();
     this.path = path;
     receives = direction == Direction.INBOUND;
     ours = receives ? Side.RECEIVER : Side.SENDER;
     theirs = receives ? Side.SENDER : Side.RECEIVER;
     doorbell = resources.arena().allocate(DOORBELL_BYTES).address();
-    loans =
-        new Window(memory.asSlice(SharedFile.LOANS, SharedFile.LOAN_BYTES), SharedFile.LOANS, 0);
+    readRegion =
+        new Region(
+            memory.asSlice(SharedFile.READ_REGION, SharedFile.READ_REGION_BYTES),
+            SharedFile.READ_REGION,
+            0);
     watch = resources.own(poller.watch(this.socket, this::onSocketReadable));
   }
 
@@ -120,8 +123,8 @@ final class ShmWire implements Wire, Connection {
   }
 
   @Override
-  public Window window() {
-    return new Window(memory.asSlice(SharedFile.WINDOW), SharedFile.WINDOW, 0);
+  public Region region() {
+    return new Region(memory.asSlice(SharedFile.REGION), SharedFile.REGION, 0);
   }
 
   @Override
@@ -131,8 +134,8 @@ final class ShmWire implements Wire, Connection {
 
   @Override
   public MemorySegment attach(long address, int key, int bytes) {
-    if (address != SharedFile.WINDOW || bytes > memory.byteSize() - address) {
-      throw corrupt("its window lies outside its shared memory");
+    if (address != SharedFile.REGION || bytes > memory.byteSize() - address) {
+      throw corrupt("its region lies outside its shared memory");
     }
     return memory.asSlice(address, bytes);
   }
@@ -144,7 +147,7 @@ final class ShmWire implements Wire, Connection {
 
   @Override
   public void write(int offset, int length) {
-    // The image is the peer's own memory, so the bytes are already there.
+    // The sender's copy is the peer's own memory, so the bytes are already there.
   }
 
   @Override
@@ -164,27 +167,27 @@ final class ShmWire implements Wire, Connection {
   }
 
   @Override
-  public Window loanWindow() {
-    return loans;
+  public Region readRegion() {
+    return readRegion;
   }
 
   @Override
   public boolean startRead(long address, int key, int length) {
-    if (address < SharedFile.LOANS || address > SharedFile.WINDOW - length) {
-      throw corrupt("it offered a piece outside the loan area");
+    if (address < SharedFile.READ_REGION || address > SharedFile.REGION - length) {
+      throw corrupt("it offered a fragment outside the read region");
     }
-    piece = memory.asSlice(address, length);
+    fragment = memory.asSlice(address, length);
     return true;
   }
 
   @Override
   public @Nullable MemorySegment readResult() {
-    return piece;
+    return fragment;
   }
 
   @Override
   public void releaseLargeBuffers() {
-    // The loan area is a fixed part of the file, and none of it is locked.
+    // The read region is a fixed part of the file, and none of it is locked.
   }
 
   @Override
@@ -210,7 +213,7 @@ final class ShmWire implements Wire, Connection {
   private int pollWritten(Events events) {
     long bytes = (long) LONG.getVolatile(memory, (long) SharedFile.WRITTEN) - written;
     if (bytes == 0) {
-      watchNextLines();
+      prefetchNextRecord();
       return 0;
     }
     written += bytes;
@@ -219,12 +222,12 @@ final class ShmWire implements Wire, Connection {
   }
 
   /**
-   * Reads, and ignores, where the next record will lie. Its cache lines then cross from the
-   * sender's core together with the counter, and not one trip after it.
+   * Prefetches the place of the next record. Its cache lines then arrive from the sender's core
+   * together with the counter, and not one round trip later.
    */
-  private void watchNextLines() {
+  private void prefetchNextRecord() {
     for (int ahead = 0; ahead < WATCHED_BYTES; ahead += CACHE_LINE_BYTES) {
-      var _ = (byte) BYTE.getOpaque(memory, SharedFile.WINDOW + ((written + ahead) & windowMask));
+      var _ = (byte) BYTE.getOpaque(memory, SharedFile.REGION + ((written + ahead) & regionMask));
     }
   }
 

@@ -1,6 +1,6 @@
 /**
- * Internal. Links over shared memory, set up through a Unix socket. Every object belongs to its
- * link's thread.
+ * Links over shared memory, set up through a Unix socket. Every object belongs to its link's
+ * thread.
  */
 @NullMarked
 package io.rdmaconnect.transport.shm;

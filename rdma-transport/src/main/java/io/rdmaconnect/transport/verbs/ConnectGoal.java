@@ -1,50 +1,52 @@
 package io.rdmaconnect.transport.verbs;
 
-import io.rdmaconnect.transport.wire.Fabric;
-import io.rdmaconnect.transport.wire.Session;
+import io.rdmaconnect.transport.spi.Channel;
+import io.rdmaconnect.transport.spi.ConnectionFactory;
+import io.rdmaconnect.transport.verbs.cm.CmDial;
+import io.rdmaconnect.transport.verbs.cm.CmEvent;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Ends a dial in a connection: to an RC peer, to a UD queue pair, or to a multicast group. */
-final class ConnectGoal implements VerbsDial.Goal {
-  private final VerbsFabric fabric;
-  private final Fabric.Outcome outcome;
+/** Turns a dial into a connection: to an RC peer, to a UD queue pair, or to a multicast group. */
+final class ConnectGoal implements CmDial.Goal {
+  private final VerbsConnectionFactory factory;
+  private final ConnectionFactory.Outcome outcome;
   private @Nullable VerbsConnection connection;
-  private @Nullable Session session;
+  private @Nullable Channel channel;
 
-  ConnectGoal(VerbsFabric fabric, Fabric.Outcome outcome) {
-    this.fabric = fabric;
+  ConnectGoal(VerbsConnectionFactory factory, ConnectionFactory.Outcome outcome) {
+    this.factory = factory;
     this.outcome = outcome;
   }
 
   @Override
-  public void onResolved(VerbsDial dial) {
-    connection = fabric.openConnection(dial.id);
-    session = fabric.openSession(connection, true, outcome);
+  public void onResolved(CmDial dial) {
+    connection = factory.openConnection(dial.id);
+    channel = factory.openChannel(connection, true);
     if (dial.remote.getAddress().isMulticastAddress()) {
       connection.join(dial.remote);
     } else {
-      dial.id.connect(fabric.terms(connection, Integer.MAX_VALUE, Integer.MAX_VALUE));
+      dial.id.connect(factory.parameters(connection, Integer.MAX_VALUE, Integer.MAX_VALUE));
     }
   }
 
   @Override
-  public void onAnswered(VerbsDial dial, CmEvent answer) {
+  public void onAnswered(CmDial dial, CmEvent answer) {
     VerbsConnection made = Objects.requireNonNull(connection);
-    String mismatch = fabric.greeting().mismatch(answer.privateData());
+    String mismatch = factory.greeting().mismatch(answer.privateData());
     if (mismatch != null) {
       throw dial.fault(mismatch);
     }
-    if (fabric.sendsDatagrams()) {
+    if (factory.sendsDatagrams()) {
       made.addressTo(answer.destination());
     }
     made.markEstablished();
-    fabric.finishSetUp(dial.id, made);
+    factory.finishSetUp(dial.id, made);
     dial.handOver();
-    if (fabric.sendsDatagrams() && DatagramWatch.mayAskAgain(answer)) {
-      fabric.watch(new DatagramWatch(fabric, made, dial.remote, answer.destination().queuePair()));
+    if (factory.sendsDatagrams() && DatagramWatch.mayAskAgain(answer)) {
+      factory.watch(made, dial.remote, answer.destination().queuePair());
     }
-    outcome.connected(made, Objects.requireNonNull(session));
+    outcome.connected(made, Objects.requireNonNull(channel));
   }
 
   @Override

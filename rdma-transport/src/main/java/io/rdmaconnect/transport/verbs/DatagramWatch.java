@@ -1,6 +1,9 @@
 package io.rdmaconnect.transport.verbs;
 
 import io.rdmaconnect.transport.LinkException;
+import io.rdmaconnect.transport.verbs.cm.CmDial;
+import io.rdmaconnect.transport.verbs.cm.CmEvent;
+import io.rdmaconnect.transport.verbs.cm.CmId;
 import java.net.InetSocketAddress;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -9,32 +12,40 @@ import org.jspecify.annotations.Nullable;
  * Asks a UD receiver for its queue pair again from time to time. Nothing else tells a sender that
  * the receiver has gone, or has restarted with another queue pair.
  */
-final class DatagramWatch implements VerbsDial.Goal {
+final class DatagramWatch implements CmDial.Goal {
   private static final int QUESTIONS_PER_TIMEOUT = 4;
 
-  /** Our receivers put this in their answer. VILLASnode would take each question for a new peer. */
+  /**
+   * Only a receiver that answers with these bytes is asked again. VILLASnode does not, and would
+   * take each request for a new peer.
+   */
   private static final byte[] MAY_ASK_AGAIN = {'A', 'S', 'K', '1'};
 
-  private final VerbsFabric fabric;
+  private final VerbsConnectionFactory factory;
   private final VerbsConnection connection;
   private final InetSocketAddress receiver;
   private final int queuePair;
   private final long intervalNanos;
-  private long askedNanos = System.nanoTime();
-  private @Nullable VerbsDial question;
+  private long askedNanos;
+  private @Nullable CmDial question;
 
   DatagramWatch(
-      VerbsFabric fabric, VerbsConnection connection, InetSocketAddress receiver, int queuePair) {
-    this.fabric = fabric;
+      VerbsConnectionFactory factory,
+      VerbsConnection connection,
+      InetSocketAddress receiver,
+      int queuePair,
+      long nowNanos) {
+    askedNanos = nowNanos;
+    this.factory = factory;
     this.connection = connection;
     this.receiver = receiver;
     this.queuePair = queuePair;
-    intervalNanos = fabric.plan().settings().timeouts().peer().toNanos() / QUESTIONS_PER_TIMEOUT;
+    intervalNanos = factory.plan().settings().timeouts().peer().toNanos() / QUESTIONS_PER_TIMEOUT;
   }
 
   /** A receiver's answer to a sender. */
-  static CmId.Terms answer(int queuePair) {
-    return new CmId.Terms(MAY_ASK_AGAIN.clone(), 0, 0, 0, 0, queuePair);
+  static CmId.Parameters answer(int queuePair) {
+    return new CmId.Parameters(MAY_ASK_AGAIN.clone(), 0, 0, 0, 0, queuePair);
   }
 
   static boolean mayAskAgain(CmEvent answer) {
@@ -49,19 +60,19 @@ final class DatagramWatch implements VerbsDial.Goal {
     }
     askedNanos = nowNanos;
     try {
-      question = fabric.startDial(fabric.createId(), receiver, this, connection.health::fail);
+      question = factory.startDial(factory.createId(), receiver, this, connection.health::fail);
     } catch (LinkException e) {
       connection.health.fail(e);
     }
   }
 
   @Override
-  public void onResolved(VerbsDial dial) {
-    dial.id.connect(new CmId.Terms(new byte[0], 0, 0, 0, 0, 0));
+  public void onResolved(CmDial dial) {
+    dial.id.connect(new CmId.Parameters(new byte[0], 0, 0, 0, 0, 0));
   }
 
   @Override
-  public void onAnswered(VerbsDial dial, CmEvent answer) {
+  public void onAnswered(CmDial dial, CmEvent answer) {
     dial.close();
     if (answer.destination().queuePair() != queuePair) {
       connection.health.fail(LinkException.passing("The receiver has started again."));

@@ -4,17 +4,36 @@ import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.linux.Poller;
 import io.rdmaconnect.transport.linux.Resources;
-import io.rdmaconnect.transport.verbs.Structs.Context;
-import io.rdmaconnect.transport.wire.Connection;
+import io.rdmaconnect.transport.spi.Connection;
+import io.rdmaconnect.transport.spi.NanoClock;
+import io.rdmaconnect.transport.verbs.cm.CmEvent;
+import io.rdmaconnect.transport.verbs.cm.CmId;
+import io.rdmaconnect.transport.verbs.ffi.Check;
+import io.rdmaconnect.transport.verbs.ffi.Device;
+import io.rdmaconnect.transport.verbs.ffi.Ibv;
+import io.rdmaconnect.transport.verbs.ffi.Rdma;
+import io.rdmaconnect.transport.verbs.ffi.Sockaddr;
+import io.rdmaconnect.transport.verbs.ffi.Structs.Context;
+import io.rdmaconnect.transport.verbs.queue.AsyncEvents;
+import io.rdmaconnect.transport.verbs.queue.CompletionChannel;
+import io.rdmaconnect.transport.verbs.queue.CompletionQueue;
+import io.rdmaconnect.transport.verbs.queue.Health;
+import io.rdmaconnect.transport.verbs.queue.QueuePair;
+import io.rdmaconnect.transport.verbs.queue.QueuePlan;
+import io.rdmaconnect.transport.verbs.queue.ReceivePool;
+import io.rdmaconnect.transport.verbs.queue.RegisteredMemory;
+import io.rdmaconnect.transport.verbs.queue.SendQueue;
+import io.rdmaconnect.transport.verbs.queue.SharedReceiveQueues;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
 import java.net.InetSocketAddress;
 import java.util.List;
 
 /**
- * A queue pair and all that hangs on it. The constructor reads in the order of making, and {@link
- * Resources} frees in the reverse. A remote key is good on every queue pair of its protection
- * domain, so each connection that opens memory to its peer has a domain of its own.
+ * A queue pair with its completion queues, buffers and protection domain. The constructor makes
+ * them in order, and {@link Resources} frees them in reverse. A remote key is valid on every queue
+ * pair of its protection domain, so each connection that opens memory to its peer has a domain of
+ * its own.
  */
 final class VerbsConnection implements Connection {
   /** How long a stopped queue pair gets to hand back the shared receives that it has taken. */
@@ -36,6 +55,7 @@ final class VerbsConnection implements Connection {
   private final Resources resources;
   private final CmId id;
   private final QueuePlan plan;
+  private final NanoClock clock;
   private final boolean shared;
   private InetSocketAddress peer;
   private boolean established;
@@ -44,15 +64,23 @@ final class VerbsConnection implements Connection {
   private long disconnectedNanos;
 
   /** Makes the queues and posts the receives. Once it has returned, the connection owns the id. */
-  static VerbsConnection open(CmId id, QueuePlan plan, SharedReceives pools, Poller poller) {
-    return Resources.build(resources -> new VerbsConnection(resources, id, plan, pools, poller));
+  static VerbsConnection open(
+      CmId id, QueuePlan plan, SharedReceiveQueues pools, Poller poller, NanoClock clock) {
+    return Resources.build(
+        resources -> new VerbsConnection(resources, id, plan, pools, poller, clock));
   }
 
   private VerbsConnection(
-      Resources resources, CmId id, QueuePlan plan, SharedReceives pools, Poller poller) {
+      Resources resources,
+      CmId id,
+      QueuePlan plan,
+      SharedReceiveQueues pools,
+      Poller poller,
+      NanoClock clock) {
     this.resources = resources;
     this.id = id;
     this.plan = plan;
+    this.clock = clock;
     peer = id.peer();
     device = Device.of(id.context());
     port = device.port(id.port());
@@ -64,7 +92,7 @@ final class VerbsConnection implements Connection {
     Arena arena = resources.arena();
     long srq = 0;
     if (shared) {
-      SharedReceives.Queue queue = pools.acquire(resources, device, plan);
+      SharedReceiveQueues.Queue queue = pools.acquire(resources, device, plan);
       protectionDomain = queue.protectionDomain;
       memory = resources.own(new Resources());
       receives = queue.pool;
@@ -78,7 +106,8 @@ final class VerbsConnection implements Connection {
               memory, protectionDomain, buffers, plan.receiveBytes(), asked.lowWatermark());
     }
 
-    // An overrun is fatal, and after an error every request completes, signalled or not.
+    // A CQ overrun is fatal, and after an error even unsignalled requests complete. So each CQ
+    // is at least as deep as its queue.
     var channel = new CompletionChannel(resources, arena, device, poller);
     int batch = asked.batchSize();
     sendCompletions =
@@ -147,7 +176,7 @@ final class VerbsConnection implements Connection {
     }
   }
 
-  /** Follows the id's events from the moment that the link has the connection. */
+  /** Handles the id's events once the connection is set up. */
   void onEvent(CmEvent event) {
     switch (event.type()) {
       case Rdma.RDMA_CM_EVENT_ESTABLISHED -> markEstablished();
@@ -168,7 +197,7 @@ final class VerbsConnection implements Connection {
 
   /** What the device granted, for the log. */
   String granted() {
-    QueuePair.Live live = pair.query();
+    QueuePair.Attributes live = pair.query();
     return "%s port %d granted: send queue %d, receive queue %d%s, send CQ %d, receive CQ %d,"
             .formatted(
                 device.name(),
@@ -205,7 +234,7 @@ final class VerbsConnection implements Connection {
   public boolean isDrained() {
     if (shared) {
       disconnect();
-      return System.nanoTime() - disconnectedNanos > FLUSH_NANOS;
+      return clock.nanoTime() - disconnectedNanos > FLUSH_NANOS;
     }
     sends.reap();
     return health.isBroken() || !sends.awaitsCompletion();
@@ -225,7 +254,7 @@ final class VerbsConnection implements Connection {
   private void disconnect() {
     if (!disconnected && !plan.isDatagram()) {
       disconnected = true;
-      disconnectedNanos = System.nanoTime();
+      disconnectedNanos = clock.nanoTime();
       id.disconnect();
     }
   }

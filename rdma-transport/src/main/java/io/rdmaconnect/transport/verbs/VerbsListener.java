@@ -2,9 +2,16 @@ package io.rdmaconnect.transport.verbs;
 
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.linux.Resources;
-import io.rdmaconnect.transport.wire.Fabric;
-import io.rdmaconnect.transport.wire.Greeting;
-import io.rdmaconnect.transport.wire.Session;
+import io.rdmaconnect.transport.spi.Channel;
+import io.rdmaconnect.transport.spi.ConnectionFactory;
+import io.rdmaconnect.transport.spi.Greeting;
+import io.rdmaconnect.transport.verbs.cm.CmEvent;
+import io.rdmaconnect.transport.verbs.cm.CmId;
+import io.rdmaconnect.transport.verbs.ffi.Device;
+import io.rdmaconnect.transport.verbs.ffi.Devices;
+import io.rdmaconnect.transport.verbs.ffi.Ibv;
+import io.rdmaconnect.transport.verbs.ffi.Rdma;
+import io.rdmaconnect.transport.verbs.ffi.Sockaddr;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.List;
@@ -12,24 +19,26 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Listens on one address. On a wildcard it has no device until a request comes, so queues are made
- * for each request. On UD all senders to one port are pointed to the same queue pair.
+ * Listens on one address. On a wildcard address the device is not known until a request comes, so
+ * the queues are made for each request. On UD, all senders to one device port get the same queue
+ * pair.
  */
-final class VerbsListener implements Fabric.Attempt {
-  private final VerbsFabric fabric;
-  private final Fabric.Outcome outcome;
+final class VerbsListener implements ConnectionFactory.Attempt {
+  private final VerbsConnectionFactory factory;
+  private final ConnectionFactory.Outcome outcome;
   private final InetSocketAddress local;
   private final CmId id;
   private final Map<List<Long>, VerbsConnection> datagramPorts = new HashMap<>();
 
-  static VerbsListener open(VerbsFabric fabric, InetSocketAddress local, Fabric.Outcome outcome) {
+  static VerbsListener open(
+      VerbsConnectionFactory factory, InetSocketAddress local, ConnectionFactory.Outcome outcome) {
     return Resources.build(
         resources -> {
-          CmId id = resources.own(fabric.createId());
-          id.setTypeOfService(fabric.plan().settings().tuning());
+          CmId id = resources.own(factory.createId());
+          id.setTypeOfService(factory.plan().settings().tuning());
           id.listen(local);
           requireActivePort(id, local);
-          var listener = new VerbsListener(fabric, local, id, outcome);
+          var listener = new VerbsListener(factory, local, id, outcome);
           id.onEvent(listener::onEvent);
           return listener;
         });
@@ -52,8 +61,11 @@ final class VerbsListener implements Fabric.Attempt {
   }
 
   private VerbsListener(
-      VerbsFabric fabric, InetSocketAddress local, CmId id, Fabric.Outcome outcome) {
-    this.fabric = fabric;
+      VerbsConnectionFactory factory,
+      InetSocketAddress local,
+      CmId id,
+      ConnectionFactory.Outcome outcome) {
+    this.factory = factory;
     this.local = local;
     this.id = id;
     this.outcome = outcome;
@@ -66,7 +78,7 @@ final class VerbsListener implements Fabric.Attempt {
 
   private void onEvent(CmEvent event) {
     switch (event.type()) {
-      case Rdma.RDMA_CM_EVENT_CONNECT_REQUEST -> onRequest(fabric.adopt(event.id()), event);
+      case Rdma.RDMA_CM_EVENT_CONNECT_REQUEST -> onRequest(factory.adopt(event.id()), event);
       case Rdma.RDMA_CM_EVENT_DEVICE_REMOVAL, Rdma.RDMA_CM_EVENT_ADDR_CHANGE ->
           outcome.failed(
               LinkException.passing(
@@ -95,11 +107,11 @@ final class VerbsListener implements Fabric.Attempt {
   }
 
   private @Nullable String refusal(CmId request, CmEvent event) {
-    if (!fabric.plan().settings().guards().allows(request.peer().getAddress())) {
+    if (!factory.plan().settings().guards().allows(request.peer().getAddress())) {
       return "the address is not in the listener's rdma.allowed.peers. Add it there, if it is yours.";
     }
-    String mismatch = fabric.greeting().mismatch(event.privateData());
-    return mismatch != null || fabric.plan().isDatagram() ? mismatch : outcome.refusal();
+    String mismatch = factory.greeting().mismatch(event.privateData());
+    return mismatch != null || factory.plan().isDatagram() ? mismatch : outcome.refusal();
   }
 
   private void accept(CmId request, CmEvent event) {
@@ -113,16 +125,16 @@ final class VerbsListener implements Fabric.Attempt {
       return;
     }
     VerbsConnection connection = null;
-    Session session;
+    Channel channel;
     try {
-      // Its receives are posted before the accept: VILLASnode asks for no retries.
-      connection = fabric.openConnection(request);
-      session = fabric.openSession(connection, false, outcome);
+      // Post the receives before accepting: VILLASnode does not retry a send that finds none.
+      connection = factory.openConnection(request);
+      channel = factory.openChannel(connection, false);
       request.accept(
-          fabric.plan().isDatagram()
+          factory.plan().isDatagram()
               ? DatagramWatch.answer(connection.pair.number())
-              : fabric.terms(connection, event.readsToAnswer(), event.readsToStart()));
-      fabric.finishSetUp(request, connection);
+              : factory.parameters(connection, event.readsToAnswer(), event.readsToStart()));
+      factory.finishSetUp(request, connection);
     } catch (LinkException e) {
       request.reject(Greeting.refusal(e.getMessage()));
       if (connection != null) {
@@ -131,10 +143,10 @@ final class VerbsListener implements Fabric.Attempt {
       request.close();
       throw e;
     }
-    if (fabric.plan().isDatagram()) {
+    if (factory.plan().isDatagram()) {
       datagramPorts.put(port, connection);
     }
-    // Not waiting for ESTABLISHED, since a completion can come before it.
-    outcome.connected(connection, session);
+    // Do not wait for ESTABLISHED: the first message can arrive before that event.
+    outcome.connected(connection, channel);
   }
 }

@@ -2,8 +2,15 @@ package io.rdmaconnect.transport.verbs;
 
 import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.linux.Resources;
-import io.rdmaconnect.transport.wire.Window;
-import io.rdmaconnect.transport.wire.Wire;
+import io.rdmaconnect.transport.spi.Region;
+import io.rdmaconnect.transport.spi.Wire;
+import io.rdmaconnect.transport.verbs.ffi.Ibv;
+import io.rdmaconnect.transport.verbs.queue.CompletionQueue;
+import io.rdmaconnect.transport.verbs.queue.Health;
+import io.rdmaconnect.transport.verbs.queue.QueuePlan;
+import io.rdmaconnect.transport.verbs.queue.ReceivePool;
+import io.rdmaconnect.transport.verbs.queue.RegisteredMemory;
+import io.rdmaconnect.transport.verbs.queue.SendQueue;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Objects;
@@ -14,9 +21,6 @@ import org.jspecify.annotations.Nullable;
  * Both use up a receive, so {@link Wire#CONTROL_SLOTS} of the receives are not offered for writes.
  */
 final class VerbsWire implements Wire {
-  /** Places in the send queue that writes and reads leave free. */
-  static final int KEPT_FOR_CONTROL = 4;
-
   private final VerbsConnection connection;
   private final SendQueue sends;
   private final ReceivePool receives;
@@ -26,11 +30,11 @@ final class VerbsWire implements Wire {
   private final Resources largeBuffers;
   private final byte[] incoming = new byte[CONTROL_BYTES];
 
-  /** The receiver's window, or the sender's image of it. */
-  private @Nullable RegisteredMemory window;
+  /** The receiver's region, or the sender's local copy of it. */
+  private @Nullable RegisteredMemory region;
 
-  private @Nullable RegisteredMemory pieces;
-  private @Nullable Window loans;
+  private @Nullable RegisteredMemory fragments;
+  private @Nullable Region readRegion;
   private long remoteAddress;
   private int remoteKey;
   private long messagesSent;
@@ -48,7 +52,7 @@ final class VerbsWire implements Wire {
     outgoing = connection.register((long) CONTROL_SLOTS * CONTROL_BYTES, 0, "control messages");
     largeBuffers = connection.memory.own(new Resources());
     if (plan.direction() == Direction.INBOUND) {
-      window =
+      region =
           connection.register(
               plan.settings().windowBytes(),
               Ibv.IBV_ACCESS_LOCAL_WRITE | Ibv.IBV_ACCESS_REMOTE_WRITE,
@@ -88,10 +92,9 @@ final class VerbsWire implements Wire {
     if (last && (!maySpeak || health.isBroken())) {
       return;
     }
-    // The message may return credit, so the receives that it promises must be there first.
+    // The message may return credit, so post the receives that it promises first.
     receives.repost(health);
-    // The peer has seen the message that was in this slot, or there would be no credit for this
-    // one.
+    // There is credit for this message, so the peer has read the one that was in its slot.
     long slot = messagesSent++ % CONTROL_SLOTS * CONTROL_BYTES;
     MemorySegment.copy(message, 0, outgoing.memory(), ValueLayout.JAVA_BYTE, slot, length);
     sends.send(outgoing, slot, length);
@@ -99,8 +102,8 @@ final class VerbsWire implements Wire {
   }
 
   @Override
-  public Window window() {
-    return Objects.requireNonNull(window).asWindow();
+  public Region region() {
+    return Objects.requireNonNull(region).asRegion();
   }
 
   @Override
@@ -112,24 +115,24 @@ final class VerbsWire implements Wire {
   public MemorySegment attach(long address, int key, int bytes) {
     remoteAddress = address;
     remoteKey = key;
-    window = connection.register(bytes, 0, "the image of the receiver's ring or table");
-    return window.memory();
+    region = connection.register(bytes, 0, "the image of the receiver's ring or table");
+    return region.memory();
   }
 
   @Override
   public int writeRoom() {
-    return Math.max(0, sends.room() - KEPT_FOR_CONTROL);
+    return Math.max(0, sends.room() - QueuePlan.KEPT_FOR_CONTROL);
   }
 
   @Override
   public void write(int offset, int length) {
-    sends.write(Objects.requireNonNull(window), offset, length, remoteAddress + offset, remoteKey);
+    sends.write(Objects.requireNonNull(region), offset, length, remoteAddress + offset, remoteKey);
   }
 
   @Override
   public void writeAndAnnounce(int offset, int length, int announced) {
     sends.writeWithImmediate(
-        Objects.requireNonNull(window),
+        Objects.requireNonNull(region),
         offset,
         length,
         remoteAddress + offset,
@@ -151,11 +154,11 @@ final class VerbsWire implements Wire {
   }
 
   @Override
-  public Window loanWindow() {
-    if (loans == null) {
-      loans = registerLarge(LOAN_PIECES, Ibv.IBV_ACCESS_REMOTE_READ).asWindow();
+  public Region readRegion() {
+    if (readRegion == null) {
+      readRegion = registerLarge(READ_REGION_FRAGMENTS, Ibv.IBV_ACCESS_REMOTE_READ).asRegion();
     }
-    return loans;
+    return readRegion;
   }
 
   @Override
@@ -163,23 +166,23 @@ final class VerbsWire implements Wire {
     if (writeRoom() == 0) {
       return false;
     }
-    if (pieces == null) {
-      pieces = registerLarge(1, Ibv.IBV_ACCESS_LOCAL_WRITE);
+    if (fragments == null) {
+      fragments = registerLarge(1, Ibv.IBV_ACCESS_LOCAL_WRITE);
     }
-    sends.read(pieces, length, address, key);
+    sends.read(fragments, length, address, key);
     flush(true);
     return true;
   }
 
   @Override
   public @Nullable MemorySegment readResult() {
-    return hasLanded() ? Objects.requireNonNull(pieces).memory() : null;
+    return hasLanded() ? Objects.requireNonNull(fragments).memory() : null;
   }
 
   @Override
   public void releaseLargeBuffers() {
-    pieces = null;
-    loans = null;
+    fragments = null;
+    readRegion = null;
     largeBuffers.close();
   }
 
@@ -211,8 +214,8 @@ final class VerbsWire implements Wire {
     return RegisteredMemory.register(
         largeBuffers,
         connection.protectionDomain,
-        (long) count * PIECE_BYTES,
+        (long) count * FRAGMENT_BYTES,
         access,
-        "the pieces of large records");
+        "the fragments of large records");
   }
 }

@@ -1,4 +1,7 @@
-/** Internal. Links over libibverbs and librdmacm. Every object belongs to its link's thread. */
+/**
+ * The RDMA transport. It makes connections from rdma_cm ids and queues, and offers them to the
+ * protocols. Every object belongs to its link's thread.
+ */
 @NullMarked
 package io.rdmaconnect.transport.verbs;
 

@@ -110,7 +110,7 @@ class SendBufferTest {
     byte[] array = cursor.array();
     int at = cursor.start();
     long position = cursor.position();
-    if (cursor.advanceRun(room) == 0) {
+    if (cursor.advanceBatch(room) == 0) {
       cursor.advance();
     }
     for (; position < cursor.position(); position++) {

@@ -8,34 +8,30 @@ import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkFixture;
 import io.rdmaconnect.transport.LinkSettings;
-import io.rdmaconnect.transport.Protocol;
-import io.rdmaconnect.transport.buffer.SendBuffer;
-import io.rdmaconnect.transport.buffer.SendCursor;
-import io.rdmaconnect.transport.buffer.Wakers;
 import io.rdmaconnect.transport.linux.Poller;
 import io.rdmaconnect.transport.linux.Resources;
-import io.rdmaconnect.transport.ring.RingSender;
-import io.rdmaconnect.transport.wire.Connection;
-import io.rdmaconnect.transport.wire.Fabric;
-import io.rdmaconnect.transport.wire.Session;
+import io.rdmaconnect.transport.spi.Channel;
+import io.rdmaconnect.transport.spi.Connection;
+import io.rdmaconnect.transport.spi.ConnectionFactory;
+import io.rdmaconnect.transport.spi.NanoClock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Makes real connections with no link around them, so that a test can reach their queues. */
-final class BareConnections implements Fabric.Outcome, AutoCloseable {
+final class BareConnections implements ConnectionFactory.Outcome, AutoCloseable {
   private final Resources resources = new Resources();
   private final Poller poller = resources.own(Poller.open());
   private final List<VerbsConnection> ends = new ArrayList<>();
 
   void listen(String address, String... keys) {
     resources.own(
-        fabric(Direction.INBOUND, address, keys).listen(Address.Network.parse(address), this));
+        factory(Direction.INBOUND, address, keys).listen(Address.Network.parse(address), this));
   }
 
   void dial(String address, String... keys) {
     resources.own(
-        fabric(Direction.OUTBOUND, address, keys).dial(Address.Network.parse(address), this));
+        factory(Direction.OUTBOUND, address, keys).dial(Address.Network.parse(address), this));
   }
 
   List<VerbsConnection> await(int count) {
@@ -53,7 +49,7 @@ final class BareConnections implements Fabric.Outcome, AutoCloseable {
   }
 
   @Override
-  public void connected(Connection connection, Session session) {
+  public void connected(Connection connection, Channel channel) {
     ends.add(resources.own((VerbsConnection) connection));
   }
 
@@ -72,22 +68,13 @@ final class BareConnections implements Fabric.Outcome, AutoCloseable {
     resources.close();
   }
 
-  /** Its sessions are never run. */
-  private Fabric fabric(Direction direction, String address, String[] keys) {
+  private ConnectionFactory factory(Direction direction, String address, String[] keys) {
     LinkSettings settings =
         LinkFixture.settings(
             direction,
             Stream.concat(Stream.of(keys), Stream.of("rdma.listen=" + address))
                 .toArray(String[]::new));
-    var cursor = new SendCursor(new SendBuffer(4096, new Wakers(() -> {}, () -> {}, true)), false);
     return resources.own(
-        settings.protocol() == Protocol.SEND
-            ? VerbsFabric.forWritingFrames(poller, "test", settings, cursor)
-            : VerbsFabric.forWires(
-                poller,
-                "test",
-                settings,
-                direction,
-                wire -> new RingSender(wire, cursor, 1, settings)));
+        new VerbsConnectionFactory(poller, NanoClock.SYSTEM, "test", settings, direction));
   }
 }

@@ -99,7 +99,7 @@ class FabricFaultsTest extends LinkFixture {
     assertThat(numbersOf(got)).containsExactly(1, 2);
   }
 
-  /** Soft-RoCE loops local packets back even then, so only meeting a peer can be cut off here. */
+  /** Soft-RoCE loops local packets back even then, so only handshake a peer can be cut off here. */
   @Test
   void linksWaitWhileThePortIsDownAndMeetWhenItIsUp() throws Exception {
     String address = TestDevice.newAddress();

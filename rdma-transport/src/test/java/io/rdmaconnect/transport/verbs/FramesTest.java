@@ -13,6 +13,8 @@ import io.rdmaconnect.transport.OutboundRecord;
 import io.rdmaconnect.transport.RecordRefusedException;
 import io.rdmaconnect.transport.StreamCounters;
 import io.rdmaconnect.transport.linux.Memory;
+import io.rdmaconnect.transport.verbs.ffi.Ibv;
+import io.rdmaconnect.transport.verbs.ffi.Structs;
 import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -2,6 +2,7 @@ package io.rdmaconnect.transport.verbs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rdmaconnect.transport.verbs.queue.QueuePair;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -29,7 +30,7 @@ class LiveQueuesTest {
 
     for (VerbsConnection end : ends) {
       // A device may round up, but the defaults lie below each of these ranges.
-      QueuePair.Live live = end.pair.query();
+      QueuePair.Attributes live = end.pair.query();
       assertThat(live.sendDepth()).isBetween(500, 1024);
       assertThat(live.receiveDepth()).isBetween(250, 256);
       assertThat(live.inlineBytes()).isBetween(200, 320);

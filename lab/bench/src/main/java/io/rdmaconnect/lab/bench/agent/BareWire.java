@@ -7,24 +7,25 @@ import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.Protocol;
 import io.rdmaconnect.transport.buffer.Bytes;
 import io.rdmaconnect.transport.linux.Poller;
-import io.rdmaconnect.transport.verbs.VerbsFabric;
-import io.rdmaconnect.transport.wire.Connection;
-import io.rdmaconnect.transport.wire.Fabric;
-import io.rdmaconnect.transport.wire.Session;
-import io.rdmaconnect.transport.wire.Wire;
+import io.rdmaconnect.transport.spi.Channel;
+import io.rdmaconnect.transport.spi.Connection;
+import io.rdmaconnect.transport.spi.ConnectionFactory;
+import io.rdmaconnect.transport.spi.NanoClock;
+import io.rdmaconnect.transport.spi.Wire;
+import io.rdmaconnect.transport.verbs.VerbsConnectionFactory;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One RC connection of the product's verbs layer, with no protocol on it. */
-final class BareWire implements Fabric.Outcome, Session, Wire.Events, AutoCloseable {
+final class BareWire implements ConnectionFactory.Outcome, Wire.Events, AutoCloseable {
   private static final long WAIT_NANOS = 20_000_000;
   private static final int MESSAGE_BYTES = 2 * Long.BYTES;
 
   private final Job job;
   private final Poller poller = Poller.open();
-  private final Fabric fabric;
-  private final Fabric.Attempt attempt;
+  private final ConnectionFactory factory;
+  private final ConnectionFactory.Attempt attempt;
   private @Nullable Connection connection;
   private @Nullable Wire wire;
   private byte @Nullable [] message;
@@ -36,14 +37,9 @@ final class BareWire implements Fabric.Outcome, Session, Wire.Events, AutoClosea
     String address = job.terms.text(listens ? "at" : "to");
     Terms keys = job.terms.with(listens ? "rdma.listen" : "rdma.connect", address);
     LinkSettings settings = LinkSettings.parse(keys.values(), direction, Protocol.RING);
-    fabric = VerbsFabric.forWires(poller, "bench", settings, direction, this::adopt);
+    factory = new VerbsConnectionFactory(poller, NanoClock.SYSTEM, "bench", settings, direction);
     Address parsed = Address.Network.parse(address);
-    attempt = listens ? fabric.listen(parsed, this) : fabric.dial(parsed, this);
-  }
-
-  private Session adopt(Wire opened) {
-    wire = opened;
-    return this;
+    attempt = listens ? factory.listen(parsed, this) : factory.dial(parsed, this);
   }
 
   Wire awaitConnection() {
@@ -78,7 +74,7 @@ final class BareWire implements Fabric.Outcome, Session, Wire.Events, AutoClosea
       throw new IllegalStateException("The job was stopped while it waited for its peer.");
     }
     poller.poll(WAIT_NANOS);
-    fabric.tick(System.nanoTime());
+    factory.tick(System.nanoTime());
   }
 
   @Override
@@ -95,8 +91,9 @@ final class BareWire implements Fabric.Outcome, Session, Wire.Events, AutoClosea
   }
 
   @Override
-  public void connected(Connection made, Session session) {
+  public void connected(Connection made, Channel channel) {
     connection = made;
+    wire = (Wire) channel;
   }
 
   @Override
@@ -110,25 +107,12 @@ final class BareWire implements Fabric.Outcome, Session, Wire.Events, AutoClosea
   }
 
   @Override
-  public int doWork(long nowNanos) {
-    return 0;
-  }
-
-  @Override
-  public boolean isReady() {
-    return true;
-  }
-
-  @Override
-  public void end(String reason, boolean orderly) {}
-
-  @Override
   public void close() {
     attempt.close();
     if (connection != null) {
       connection.close();
     }
-    fabric.close();
+    factory.close();
     poller.close();
   }
 }

@@ -1,8 +1,8 @@
 package io.rdmaconnect.lab.bench.agent;
 
 import io.rdmaconnect.transport.Direction;
-import io.rdmaconnect.transport.wire.Window;
-import io.rdmaconnect.transport.wire.Wire;
+import io.rdmaconnect.transport.spi.Region;
+import io.rdmaconnect.transport.spi.Wire;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
@@ -11,7 +11,7 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * One plain RDMA WRITE a sample, as {@code ib_write_bw} makes them. The ring would put many samples
  * in one, so this drives the layer beneath it. A plain WRITE tells the receiver nothing: it checks
- * at the end that each slot of its window holds the last sample written there.
+ * at the end that each slot of its region holds the last sample written there.
  */
 final class WriteLoop {
   private static final int SLOTS = 8192;
@@ -25,8 +25,8 @@ final class WriteLoop {
       job.ready();
       Wire wire = bare.awaitConnection();
       bare.tell(0, 0);
-      long[] window = bare.hear();
-      MemorySegment image = wire.attach(window[0], (int) window[1], SLOTS * sample.length);
+      long[] region = bare.hear();
+      MemorySegment image = wire.attach(region[0], (int) region[1], SLOTS * sample.length);
       var meter = new Meter();
       long deadline = System.nanoTime() + job.durationNanos();
       long written = 0;
@@ -61,11 +61,11 @@ final class WriteLoop {
     int bytes = job.sampleBytes();
     try (var bare = new BareWire(job, Direction.INBOUND)) {
       job.ready();
-      Window window = bare.awaitConnection().window();
+      Region region = bare.awaitConnection().region();
       var _ = bare.hear();
-      bare.tell(window.address(), window.key());
+      bare.tell(region.address(), region.key());
       long written = bare.hear()[0];
-      byte[] slots = window.memory().toArray(ValueLayout.JAVA_BYTE);
+      byte[] slots = region.memory().toArray(ValueLayout.JAVA_BYTE);
       byte[] expected = Samples.create(bytes);
       for (long sequence = Math.max(0, written - SLOTS); sequence < written; sequence++) {
         int at = (int) (sequence % SLOTS) * bytes;

@@ -1,0 +1,46 @@
+package io.rdmaconnect.transport;
+
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.ServiceLoader;
+
+/**
+ * Not for users. This package's static methods reach their implementation through it, so that the
+ * interface depends on no inner package.
+ */
+public abstract class TransportProvider {
+  private static final class Holder {
+    // Not the thread's context loader, which in a Connect worker may be another plugin's.
+    static final TransportProvider INSTANCE =
+        ServiceLoader.load(TransportProvider.class, TransportProvider.class.getClassLoader())
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    LinkException.permanent(
+                        "The rdma-transport jar lacks its META-INF/services. Keep that folder when"
+                            + " you repackage the jar."));
+  }
+
+  protected TransportProvider() {}
+
+  static TransportProvider get() {
+    return Holder.INSTANCE;
+  }
+
+  protected abstract LinkSettings parse(
+      Map<String, String> config, Direction direction, Protocol usualProtocol);
+
+  protected abstract Inbound openInbound(String name, LinkSettings settings, boolean ownThread);
+
+  protected abstract Outbound openOutbound(
+      String name, LinkSettings settings, Outbound.Reconnect reconnect, boolean ownThread);
+
+  protected abstract List<Header> encode(List<Header> headers);
+
+  protected abstract List<Host.Port> ports();
+
+  protected abstract OptionalLong memlockLimitBytes();
+
+  protected abstract long lockedBytes(LinkSettings settings, Direction direction, int peers);
+}

@@ -1,0 +1,120 @@
+package io.rdmaconnect.transport.protocol.control;
+
+import io.rdmaconnect.transport.LinkException;
+import io.rdmaconnect.transport.LinkSettings;
+import io.rdmaconnect.transport.PartitionPosition;
+import io.rdmaconnect.transport.Resume;
+import io.rdmaconnect.transport.buffer.Bytes;
+import io.rdmaconnect.transport.buffer.ReceiveBuffer;
+import io.rdmaconnect.transport.buffer.Stream;
+import io.rdmaconnect.transport.spi.PeerText;
+import io.rdmaconnect.transport.spi.Region;
+import io.rdmaconnect.transport.spi.Wire;
+import org.jspecify.annotations.Nullable;
+
+/** A receiver's side of the handshake: it takes HELLO, opens the stream and sends WELCOME. */
+public final class ReceiverHandshake {
+  private final Wire wire;
+  private final ControlChannel control;
+  private final ReceiveBuffer buffer;
+  private final LinkSettings.Timeouts timeouts;
+  private Stream.@Nullable Sender sender;
+  private @Nullable Stream stream;
+  private boolean started;
+  private long startNanos;
+  private int partitionsSent;
+
+  public ReceiverHandshake(
+      Wire wire, ControlChannel control, ReceiveBuffer buffer, LinkSettings.Timeouts timeouts) {
+    this.wire = wire;
+    this.control = control;
+    this.buffer = buffer;
+    this.timeouts = timeouts;
+  }
+
+  public void onHello(byte[] message, int length) {
+    long oldest = Bytes.getLong(message, Control.HELLO_OLDEST);
+    if (sender != null || oldest < 0 || length - Control.HELLO_NAME > Control.MAX_NAME_BYTES) {
+      throw ControlChannel.violation("a second HELLO, a negative position or too long a name");
+    }
+    // A byte that is no UTF-8 would grow to three as the replacement character.
+    String name = PeerText.read(message, Control.HELLO_NAME, length).replace('\uFFFD', '?');
+    sender =
+        new Stream.Sender(
+            name.isEmpty() ? wire.defaultName() : name,
+            wire.peer(),
+            Bytes.getLong(message, Control.HELLO_RUN),
+            oldest);
+  }
+
+  /** The stream, once the peer has said HELLO and its name is free. */
+  public @Nullable Stream stream(long nowNanos) {
+    if (stream == null) {
+      stream = tryToOpen(nowNanos);
+    } else if (stream.isDisplaced()) {
+      throw LinkException.orderly("The same sender has connected again.");
+    }
+    return stream;
+  }
+
+  /** Sends as much of the answer as credit allows, and returns true once all of it is sent. */
+  public boolean welcome(Resume resume, int maxRecordBytes) {
+    while (partitionsSent < resume.partitions().size() && control.canSend()) {
+      PartitionPosition position = resume.partitions().get(partitionsSent++);
+      byte[] message = control.begin(Control.PARTITION);
+      Bytes.putLong(message, Control.PARTITION_NEXT_OFFSET, position.nextOffset());
+      Bytes.putInt(message, Control.PARTITION_NUMBER, position.partition());
+      control.send(PeerText.write(position.topic(), message, Control.PARTITION_TOPIC));
+    }
+    if (partitionsSent < resume.partitions().size() || !control.canSend()) {
+      return false;
+    }
+    Region region = wire.region();
+    new Welcome(
+            region.address(),
+            region.key(),
+            (int) region.memory().byteSize(),
+            resume.position(),
+            wire.writeSlots(),
+            maxRecordBytes)
+        .write(control.begin(Control.WELCOME));
+    control.send(Control.WELCOME_BYTES);
+    return true;
+  }
+
+  public void end(String reason) {
+    if (stream != null) {
+      buffer.close(stream, reason);
+    }
+  }
+
+  private @Nullable Stream tryToOpen(long nowNanos) {
+    if (!started) {
+      started = true;
+      startNanos = nowNanos;
+    }
+    long waited = nowNanos - startNanos;
+    if (sender == null) {
+      if (waited > timeouts.handshake().toNanos()) {
+        throw LinkException.passing(
+            "The peer did not say HELLO within rdma.handshake.timeout.ms. Check that it is a"
+                + " sender, or raise the timeout.");
+      }
+      return null;
+    }
+    Stream holder = buffer.streams().openNamed(sender.name());
+    if (holder == null) {
+      return buffer.open(sender);
+    }
+    if (holder.run() == sender.run()) {
+      holder.displace();
+    } else if (waited > timeouts.peer().toNanos() * 5 / 4) {
+      // If the name's holder were dead, its connection would have timed out by now.
+      throw LinkException.passing(
+          "Another sender has the stream name '"
+              + sender.name()
+              + "'. Give each sender its own (--stream, or rdma.stream.name).");
+    }
+    return null;
+  }
+}

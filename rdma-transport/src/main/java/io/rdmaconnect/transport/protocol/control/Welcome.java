@@ -1,0 +1,37 @@
+package io.rdmaconnect.transport.protocol.control;
+
+import io.rdmaconnect.transport.buffer.Bytes;
+
+/** The receiver's terms, which end the handshake. */
+public record Welcome(
+    long address, int key, int regionBytes, long resume, int writeSlots, int maxRecordBytes) {
+  private static final int MAX_REGION_BYTES = 1 << 28;
+
+  public static Welcome read(byte[] message) {
+    var welcome =
+        new Welcome(
+            Bytes.getLong(message, Control.WELCOME_ADDRESS),
+            Bytes.getInt(message, Control.WELCOME_KEY),
+            Bytes.getInt(message, Control.WELCOME_REGION_BYTES),
+            Bytes.getLong(message, Control.WELCOME_RESUME),
+            Bytes.getInt(message, Control.WELCOME_WRITE_SLOTS),
+            Bytes.getInt(message, Control.WELCOME_MAX_RECORD_BYTES));
+    if (welcome.regionBytes <= 0
+        || welcome.regionBytes > MAX_REGION_BYTES
+        || welcome.resume < 0
+        || welcome.writeSlots < 0
+        || welcome.maxRecordBytes < 0) {
+      throw ControlChannel.violation("a WELCOME with a number out of range");
+    }
+    return welcome;
+  }
+
+  public void write(byte[] message) {
+    Bytes.putLong(message, Control.WELCOME_ADDRESS, address);
+    Bytes.putInt(message, Control.WELCOME_KEY, key);
+    Bytes.putInt(message, Control.WELCOME_REGION_BYTES, regionBytes);
+    Bytes.putLong(message, Control.WELCOME_RESUME, resume);
+    Bytes.putInt(message, Control.WELCOME_WRITE_SLOTS, writeSlots);
+    Bytes.putInt(message, Control.WELCOME_MAX_RECORD_BYTES, maxRecordBytes);
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * What all protocols share. No protocol imports a transport or reads a clock, so each can be tested
+ * with no device. All run on the link's thread.
+ */
+@NullMarked
+package io.rdmaconnect.transport.protocol;
+
+import org.jspecify.annotations.NullMarked;

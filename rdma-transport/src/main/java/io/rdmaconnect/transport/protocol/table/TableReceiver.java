@@ -1,0 +1,85 @@
+package io.rdmaconnect.transport.protocol.table;
+
+import io.rdmaconnect.transport.LinkException;
+import io.rdmaconnect.transport.LinkSettings;
+import io.rdmaconnect.transport.Resume;
+import io.rdmaconnect.transport.buffer.ReceiveBuffer;
+import io.rdmaconnect.transport.buffer.RecordLayout;
+import io.rdmaconnect.transport.buffer.Stream;
+import io.rdmaconnect.transport.protocol.control.Control;
+import io.rdmaconnect.transport.protocol.control.ControlChannel;
+import io.rdmaconnect.transport.protocol.control.ReceiverHandshake;
+import io.rdmaconnect.transport.spi.Session;
+import io.rdmaconnect.transport.spi.Wire;
+import org.jspecify.annotations.Nullable;
+
+/** The reading end of a table, which hands each change that it sees to its user as a record. */
+public final class TableReceiver implements Session, ControlChannel.Listener {
+  /** Nothing tells a table's reader of a write, so it looks this often. */
+  private static final long SCAN_EVERY_NANOS = 1_000_000;
+
+  private final Wire wire;
+  private final ReceiveBuffer buffer;
+  private final ControlChannel control;
+  private final ReceiverHandshake handshake;
+  private final int copyBytes;
+  private @Nullable TableScanner scanner;
+
+  public TableReceiver(Wire wire, ReceiveBuffer buffer, LinkSettings settings) {
+    this.wire = wire;
+    this.buffer = buffer;
+    control = new ControlChannel(wire, settings.timeouts().peer(), this);
+    handshake = new ReceiverHandshake(wire, control, buffer, settings.timeouts());
+    copyBytes = settings.flow().tableSlotBytes();
+  }
+
+  @Override
+  public int doWork(long nowNanos) {
+    int work;
+    try {
+      work = control.poll(nowNanos);
+    } catch (LinkException e) {
+      // The writer's last values may have landed since the last scan.
+      if (scanner != null) {
+        scanner.scan();
+      }
+      throw e;
+    }
+    Stream stream = handshake.stream(nowNanos);
+    if (scanner != null) {
+      work += scanner.scan();
+    } else if (stream != null
+        && handshake.welcome(Resume.at(0), copyBytes - RecordLayout.HEADER_BYTES)) {
+      scanner = new TableScanner(wire.region().memory(), copyBytes, buffer, stream);
+    }
+    return work + control.keepAlive();
+  }
+
+  @Override
+  public boolean isReady() {
+    return scanner != null;
+  }
+
+  @Override
+  public long idleNanos(long nowNanos) {
+    return SCAN_EVERY_NANOS;
+  }
+
+  @Override
+  public void end(String reason, boolean orderly) {
+    handshake.end(reason);
+    control.close(0, reason, orderly);
+  }
+
+  @Override
+  public void onMessage(byte type, byte[] message, int length) {
+    if (type == Control.HELLO) {
+      handshake.onHello(message, length);
+    }
+  }
+
+  @Override
+  public void onWritten(long bytes) {
+    throw ControlChannel.violation("ring records to a table");
+  }
+}

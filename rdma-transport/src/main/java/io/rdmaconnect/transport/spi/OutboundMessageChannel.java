@@ -1,0 +1,42 @@
+package io.rdmaconnect.transport.spi;
+
+/**
+ * All that the {@code send} protocol needs of a transport in order to send: a bounded queue of
+ * messages that complete in order.
+ */
+public non-sealed interface OutboundMessageChannel extends Channel {
+  /** Whether the peer is ready for messages. */
+  boolean isEstablished();
+
+  /** The longest message that the path carries. */
+  PeerLimit limit();
+
+  /** How many more messages can be queued now. */
+  int room();
+
+  /** Copies a message into the queue. */
+  void send(byte[] array, int offset, int length);
+
+  /**
+   * Posts the queued messages. Without {@code confirm}, they may stay {@link #inFlight} until a
+   * later message completes.
+   */
+  void flush(boolean confirm);
+
+  /**
+   * Collects completions, and returns how many there were.
+   *
+   * @throws io.rdmaconnect.transport.LinkException if the channel is broken, but only once earlier
+   *     calls have collected all that completed, and never while {@link #wasRefused}
+   */
+  int poll();
+
+  /** How many of the newest messages are not known to have completed. */
+  int inFlight();
+
+  /** Whether the oldest message in flight is one that the peer will never take. */
+  boolean wasRefused();
+
+  /** Whether the channel has failed, so that nothing more may be sent. */
+  boolean isBroken();
+}

@@ -1,0 +1,8 @@
+/**
+ * Connection management with rdma_cm, without blocking. Objects belong to their link's thread,
+ * unless their class says otherwise.
+ */
+@NullMarked
+package io.rdmaconnect.transport.verbs.cm;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,67 @@
+package io.rdmaconnect.transport.verbs.queue;
+
+import io.rdmaconnect.transport.linux.Memory;
+import io.rdmaconnect.transport.linux.Resources;
+import io.rdmaconnect.transport.verbs.ffi.Check;
+import io.rdmaconnect.transport.verbs.ffi.Device;
+import io.rdmaconnect.transport.verbs.ffi.Ibv;
+import io.rdmaconnect.transport.verbs.ffi.Structs.Context;
+import io.rdmaconnect.transport.verbs.ffi.Structs.SrqInitAttr;
+import java.lang.foreign.Arena;
+import java.util.HashMap;
+import java.util.Map;
+
+/** A link's shared receive queues, one for each device. Each lives while a connection uses it. */
+public final class SharedReceiveQueues {
+  /** One device's queue and buffers. */
+  public static final class Queue {
+    public final long protectionDomain;
+    public final ReceivePool pool;
+    public final long srq;
+    private final Resources resources;
+    private int users;
+
+    private Queue(Resources resources, Device device, QueuePlan plan) {
+      this.resources = resources;
+      protectionDomain = device.allocateProtectionDomain(resources);
+      int depth = Math.min(plan.receiveBuffers(), device.maxSharedQueueDepth());
+      pool =
+          new ReceivePool(
+              resources, protectionDomain, depth, plan.receiveBytes(), plan.asked().lowWatermark());
+      long made = create(protectionDomain, depth);
+      resources.onClose(() -> Check.freed(Ibv.DESTROY_SRQ.call(made), "a shared receive queue"));
+      srq = made;
+      pool.attach(srq, device.operation(Context.POST_SRQ_RECV));
+    }
+
+    private static long create(long protectionDomain, int depth) {
+      try (Arena arena = Arena.ofConfined()) {
+        long attributes = SrqInitAttr.TYPE.allocate(arena);
+        Memory.putInt(attributes + SrqInitAttr.MAX_WR, depth);
+        Memory.putInt(attributes + SrqInitAttr.MAX_SGE, 1);
+        return Check.pointer(
+            Ibv.CREATE_SRQ.call(protectionDomain, attributes),
+            "make a shared receive queue (rdma.srq.enabled)");
+      }
+    }
+  }
+
+  private final Map<Long, Queue> byContext = new HashMap<>();
+
+  /** The device's queue, which the owner holds until it is closed. */
+  public Queue acquire(Resources owner, Device device, QueuePlan plan) {
+    Queue queue =
+        byContext.computeIfAbsent(
+            device.context(),
+            _ -> Resources.build(resources -> new Queue(resources, device, plan)));
+    queue.users++;
+    owner.onClose(
+        () -> {
+          if (--queue.users == 0) {
+            byContext.remove(device.context());
+            queue.resources.close();
+          }
+        });
+    return queue;
+  }
+}

@@ -1,0 +1,127 @@
+package io.rdmaconnect.transport.protocol.send;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.rdmaconnect.transport.Collector;
+import io.rdmaconnect.transport.Direction;
+import io.rdmaconnect.transport.LinkException;
+import io.rdmaconnect.transport.LinkFixture;
+import io.rdmaconnect.transport.buffer.ReceiveBuffer;
+import io.rdmaconnect.transport.buffer.ReceiveCursor;
+import io.rdmaconnect.transport.buffer.Wakers;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class FrameReceiverTest {
+  private static final int MORE_THAN_FIT = 2000;
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+  private final SimulatedChannel channel = new SimulatedChannel("rig");
+  private final Collector user = new Collector();
+  private ReceiveBuffer buffer;
+  private ReceiveCursor cursor;
+  private FrameReceiver receiver;
+  private long nowNanos = -1L << 50;
+
+  @Test
+  void blockHoldsTheSenderBackAndLosesNothing() {
+    start(false);
+    arrive(MORE_THAN_FIT);
+    pass(Duration.ZERO);
+    assertThat(channel.arrived).isNotEmpty();
+
+    while (cursor.read(user, Integer.MAX_VALUE) > 0) {
+      pass(Duration.ZERO);
+    }
+
+    assertThat(user.records)
+        .extracting(record -> ByteBuffer.wrap(record.value()).getInt())
+        .isEqualTo(IntStream.range(0, MORE_THAN_FIT).boxed().toList());
+  }
+
+  @Test
+  void dropNeverHoldsTheSenderBackAndCountsEveryFrame() {
+    start(true);
+    arrive(MORE_THAN_FIT);
+    pass(Duration.ZERO);
+    assertThat(channel.arrived).isEmpty();
+
+    while (cursor.read(user, Integer.MAX_VALUE) + buffer.doWork() > 0) {}
+
+    assertThat(user.dropped).isPositive().isEqualTo(MORE_THAN_FIT - user.records.size());
+  }
+
+  @Test
+  void aPeerThatWeHoldBackIsNeitherSilentNorProbed() {
+    start(false);
+    arrive(MORE_THAN_FIT);
+    pass(Duration.ZERO);
+
+    pass(Duration.ofHours(1));
+
+    assertThat(receiver.silentNanos(nowNanos)).isZero();
+    assertThat(channel.probes).isZero();
+  }
+
+  @Test
+  void aSilentPeerIsProbedOnceInEachTimeoutAndKeptWhileItAnswers() {
+    start(true);
+    pass(TIMEOUT);
+    assertThat(channel.probes).isZero();
+
+    for (int i = 0; i < 5; i++) {
+      pass(Duration.ofMillis(1));
+      pass(TIMEOUT);
+    }
+
+    assertThat(channel.probes).isEqualTo(5);
+  }
+
+  @Test
+  void aPeerThatDoesNotAnswerAProbeIsDropped() {
+    start(true);
+    channel.answersProbes = false;
+    pass(TIMEOUT.plusMillis(1));
+
+    assertThatThrownBy(() -> pass(TIMEOUT.plusMillis(1)))
+        .hasMessageContaining("does not answer a probe");
+  }
+
+  @Test
+  void framesThatCameBeforeADisconnectAreDeliveredBeforeTheEnd() {
+    start(true);
+    arrive(100);
+    channel.breakWith(LinkException.orderly("Goodbye."));
+
+    assertThatThrownBy(() -> pass(Duration.ZERO)).hasMessage("Goodbye.");
+    receiver.end("Goodbye.", true);
+    cursor.read(user, Integer.MAX_VALUE);
+
+    assertThat(user.records).hasSize(100);
+    assertThat(user.endings).containsExactly("Goodbye.");
+  }
+
+  private void start(boolean drops) {
+    buffer =
+        new ReceiveBuffer(1 << 16, drops, new Wakers(() -> {}, () -> {}, true), () -> nowNanos);
+    cursor = new ReceiveCursor(buffer);
+    var settings =
+        LinkFixture.settings(Direction.INBOUND, "rdma.protocol=send", "rdma.listen=192.0.2.1:1");
+    receiver = new FrameReceiver(channel, buffer, settings);
+    receiver.doWork(nowNanos);
+  }
+
+  private void arrive(int count) {
+    for (int i = 0; i < count; i++) {
+      channel.arrived.add(ByteBuffer.allocate(104).putInt(i).array());
+    }
+  }
+
+  private void pass(Duration time) {
+    nowNanos += time.toNanos();
+    while (receiver.doWork(nowNanos) > 0) {}
+  }
+}

@@ -1,0 +1,89 @@
+package io.rdmaconnect.transport.verbs.ffi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rdmaconnect.transport.linux.CStruct;
+import io.rdmaconnect.transport.linux.Errno;
+import io.rdmaconnect.transport.linux.Libc;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Has the C compiler check every offset, size and constant that the bindings declare. */
+class NativeLayoutTest {
+  private static final List<String> HEADERS =
+      List.of(
+          "errno.h",
+          "fcntl.h",
+          "infiniband/verbs.h",
+          "netinet/in.h",
+          "poll.h",
+          "rdma/rdma_cma.h",
+          "stddef.h",
+          "sys/mman.h",
+          "sys/resource.h",
+          "sys/socket.h",
+          "sys/un.h",
+          "time.h",
+          "unistd.h");
+
+  @TempDir Path folder;
+
+  @Test
+  void everyOffsetSizeAndConstantMatchesTheCHeaders() throws Exception {
+    List<String> claims = new ArrayList<>();
+    for (Class<?> holder : List.of(Structs.class, Libc.class)) {
+      for (Class<?> struct : holder.getDeclaredClasses()) {
+        addClaims((CStruct) struct.getDeclaredField("TYPE").get(null), claims);
+      }
+    }
+    for (Class<?> holder : List.of(Ibv.class, Rdma.class, Libc.class, Errno.class)) {
+      for (Field field : holder.getDeclaredFields()) {
+        if (field.getType() == int.class && !Modifier.isPrivate(field.getModifiers())) {
+          claims.add(field.getName() + " == " + field.getInt(null));
+        }
+      }
+    }
+
+    assertThat(claims).hasSizeGreaterThan(200);
+    assertThat(compilerComplaints(claims)).isEmpty();
+  }
+
+  @Test
+  void aWrongOffsetWouldBeFound() throws Exception {
+    CStruct wrong = new CStruct("ibv_wc", 48);
+    wrong.field("byte_len", 16, 4);
+    List<String> claims = new ArrayList<>();
+    addClaims(wrong, claims);
+
+    assertThat(compilerComplaints(claims)).contains("byte_len) == 16");
+  }
+
+  private static void addClaims(CStruct struct, List<String> claims) {
+    String type = "struct " + struct.name();
+    claims.add("sizeof(%s) == %d".formatted(type, struct.bytes()));
+    for (CStruct.Field field : struct.fields()) {
+      claims.add("offsetof(%s, %s) == %d".formatted(type, field.name(), field.offset()));
+      claims.add("sizeof(((%s *) 0)->%s) == %d".formatted(type, field.name(), field.bytes()));
+    }
+  }
+
+  private String compilerComplaints(List<String> claims) throws Exception {
+    List<String> lines = new ArrayList<>(List.of("#define _GNU_SOURCE"));
+    HEADERS.forEach(header -> lines.add("#include <" + header + ">"));
+    claims.forEach(claim -> lines.add("_Static_assert(%s, \"%s\");".formatted(claim, claim)));
+    Path source = Files.write(folder.resolve("claims.c"), lines);
+    Process gcc =
+        new ProcessBuilder("gcc", "-fsyntax-only", source.toString())
+            .redirectErrorStream(true)
+            .start();
+    String output = new String(gcc.getInputStream().readAllBytes(), UTF_8);
+    return gcc.waitFor() == 0 ? "" : "gcc failed: " + output;
+  }
+}
