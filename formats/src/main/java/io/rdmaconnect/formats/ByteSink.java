@@ -31,12 +31,12 @@ public final class ByteSink {
     out.write(bytes, 0, size);
   }
 
-  void truncate(int newSize) {
+  public void truncate(int newSize) {
     size = newSize;
   }
 
   /** Appends room for the caller to fill, and returns where it starts in {@link #array}. */
-  int claim(int length) {
+  public int claim(int length) {
     int start = size;
     int end = Math.addExact(start, length);
     if (end > bytes.length) {
@@ -46,23 +46,23 @@ public final class ByteSink {
     return start;
   }
 
-  ByteSink put(int oneByte) {
+  public ByteSink put(int oneByte) {
     int at = claim(1);
     bytes[at] = (byte) oneByte;
     return this;
   }
 
-  ByteSink put(byte[] source) {
+  public ByteSink put(byte[] source) {
     return put(source, 0, source.length);
   }
 
-  ByteSink put(byte[] source, int offset, int length) {
+  public ByteSink put(byte[] source, int offset, int length) {
     int at = claim(length);
     System.arraycopy(source, offset, bytes, at, length);
     return this;
   }
 
-  ByteSink putAscii(String text) {
+  public ByteSink putAscii(String text) {
     int at = claim(text.length());
     for (int i = 0; i < text.length(); i++) {
       bytes[at + i] = (byte) text.charAt(i);
@@ -70,7 +70,7 @@ public final class ByteSink {
     return this;
   }
 
-  ByteSink putDecimal(long value) {
+  public ByteSink putDecimal(long value) {
     return putAscii(Long.toString(value));
   }
 }

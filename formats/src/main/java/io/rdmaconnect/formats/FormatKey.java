@@ -1,8 +1,14 @@
 package io.rdmaconnect.formats;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import java.io.IOException;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rdmaconnect.common.SafeText;
+import io.rdmaconnect.common.config.ConfigKey;
+import io.rdmaconnect.common.config.ConfigKey.Importance;
+import io.rdmaconnect.common.config.Declared;
+import io.rdmaconnect.common.config.Rule;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -13,86 +19,90 @@ import org.jspecify.annotations.Nullable;
  * The config keys of a format, declared once for the connectors, the command line and the
  * reference. Options keep VILLASnode's names. {@link FormatSettings#parse} reads them.
  */
-public enum FormatKey {
+public enum FormatKey implements Declared {
   FORMAT(
       "format",
-      Type.TEXT,
+      Rule.oneOf(Rule.Type.TEXT, Formats.names()),
       Formats.DEFAULT,
       "How the bytes on the link are laid out. bytes passes them through unread, and converter hands them to a Connect converter."),
   SIGNALS(
       "signals",
-      Type.TEXT,
+      Rule.of(Rule.Type.TEXT, "", FormatKey::signalList),
       "",
       "The values of a sample: counts of f, i, b and c, such as 3f2i1b, or a list of name:type[:unit] with the types float, integer, boolean and complex. Empty is all floats, as many as a message holds."),
   SOURCE_INDEX(
       "format.source_index",
-      Type.INTEGER,
+      Rule.integer(0, 255),
       "0",
       "villas.binary, villas.web: the source index to write, from 0 to 255."),
   VALIDATE_SOURCE_INDEX(
       "format.validate_source_index",
-      Type.BOOLEAN,
+      Rule.flag(),
       "false",
       "villas.binary, villas.web: whether to refuse a sample with another source index."),
   BITS(
       "format.bits",
-      Type.INTEGER,
+      Rule.oneOf(Rule.Type.INTEGER, List.of("8", "16", "32", "64")),
       "32",
       "raw, gtnet: the width of each value: 8, 16, 32 or 64. Floats need 32 or 64."),
   ENDIANESS(
       "format.endianess",
-      Type.TEXT,
+      Rule.oneOf("little", "big"),
       null,
       "raw, gtnet: little or big. Unset, raw is little and gtnet is big."),
   FAKE(
       "format.fake",
-      Type.BOOLEAN,
+      Rule.flag(),
       "false",
       "raw, gtnet: whether sequence, seconds and nanoseconds stand before the values."),
-  DEV_ID("format.dev_id", Type.INTEGER, "0", "opal.asyncip: the device id to write."),
+  DEV_ID(
+      "format.dev_id",
+      Rule.integer(Short.MIN_VALUE, Short.MAX_VALUE),
+      "0",
+      "opal.asyncip: the device id to write."),
   SEPARATOR(
       "format.separator",
-      Type.TEXT,
+      Rule.of(Rule.Type.CHARACTER, "", FormatKey::character),
       null,
       "csv, tsv: the character between fields, or tab or space. Unset, csv writes a comma and tsv a tab, and reading finds it."),
   DELIMITER(
       "format.delimiter",
-      Type.TEXT,
+      Rule.of(Rule.Type.CHARACTER, "", FormatKey::character),
       null,
       "csv, tsv, villas.human: the character that ends a sample. Unset, it is a line feed."),
   HEADER(
       "format.header",
-      Type.BOOLEAN,
+      Rule.flag(),
       "true",
       "csv, tsv, villas.human: whether a written file starts with a comment that names the columns. A message never does."),
   SKIP_FIRST_LINE(
       "format.skip_first_line",
-      Type.BOOLEAN,
+      Rule.flag(),
       "false",
       "csv, tsv, villas.human: whether to pass over the first line of a file, whatever it holds."),
   COMMENT_PREFIX(
       "format.comment_prefix",
-      Type.TEXT,
+      Rule.of(Rule.Type.CHARACTER, "", FormatKey::character),
       "#",
       "csv, tsv, villas.human: the character that starts a comment line."),
   REAL_PRECISION(
       "format.real_precision",
-      Type.INTEGER,
+      Rule.integer(0, 31),
       null,
       "csv, tsv, villas.human: rounds written floats to this many decimal places, from 0 to 31. Unset, each has the fewest digits that read back exactly."),
   INDENT(
       "format.indent",
-      Type.INTEGER,
+      Rule.integer(0, 31),
       "0",
       "json, json.kafka: the spaces to indent by, up to 31. 0 writes a sample on one line."),
   COMPACT(
       "format.compact",
-      Type.BOOLEAN,
+      Rule.flag(),
       "false",
       "json, json.kafka: whether to leave out the space after a comma or colon."),
   SCHEMA(
       "format.schema",
-      Type.TEXT,
+      Rule.of(Rule.Type.TEXT, "", FormatKey::jsonObject),
       null,
       "json.kafka: a JSON object to write as the schema. Unset, it is made from the signals.");
 
@@ -103,57 +113,60 @@ public enum FormatKey {
     BOOLEAN
   }
 
-  private final String key;
-  private final Type type;
-  private final @Nullable String fallback;
-  private final String help;
+  static final String OPTION_PREFIX = "format.";
 
-  FormatKey(String key, Type type, @Nullable String fallback, String help) {
-    this.key = key;
-    this.type = type;
-    this.fallback = fallback;
-    this.help = help;
+  @SuppressWarnings("ImmutableEnumChecker") // A declaration is immutable.
+  private final ConfigKey declaration;
+
+  /** An option's help starts with the formats that take it, which {@link #appliesTo} reads. */
+  FormatKey(String key, Rule rule, @Nullable String fallback, String help) {
+    declaration =
+        key.startsWith(OPTION_PREFIX)
+            ? new ConfigKey(key, rule, fallback, "Format options", Importance.LOW, help)
+            : new ConfigKey(key, rule, fallback, "Format", Importance.HIGH, help);
   }
 
   public static Optional<FormatKey> named(String key) {
-    return Arrays.stream(values()).filter(each -> each.key.equals(key)).findFirst();
+    return Arrays.stream(values()).filter(each -> each.key().equals(key)).findFirst();
+  }
+
+  @Override
+  public ConfigKey declaration() {
+    return declaration;
   }
 
   /** The key as users write it. */
   public String key() {
-    return key;
+    return declaration.name();
   }
 
   public Type type() {
-    return type;
+    return switch (declaration.rule().type()) {
+      case INTEGER -> Type.INTEGER;
+      case BOOLEAN -> Type.BOOLEAN;
+      default -> Type.TEXT;
+    };
   }
 
   /** The default as text, or null where it depends on the format. */
   public @Nullable String fallback() {
-    return fallback;
+    return declaration.defaultValue();
   }
 
   public String help() {
-    return help;
+    return declaration.help();
   }
 
   /** The words allowed, or empty where they are not a short list. */
   public List<String> choices() {
-    return switch (this) {
-      case FORMAT -> Formats.names();
-      case BITS -> List.of("8", "16", "32", "64");
-      case ENDIANESS -> List.of("little", "big");
-      default -> List.of();
-    };
+    return declaration.rule().choices();
   }
 
   /** Whether a format takes this key. */
   public boolean appliesTo(String format) {
-    return this == FORMAT
-        || this == SIGNALS
-        || Formats.find(format.strip().toLowerCase(Locale.ROOT))
-            .filter(entry -> entry.options().contains(this))
-            .isPresent();
+    return !key().startsWith(OPTION_PREFIX)
+        || List.of(help().substring(0, help().indexOf(':')).split(", "))
+            .contains(format.strip().toLowerCase(Locale.ROOT));
   }
 
   /**
@@ -162,39 +175,19 @@ public enum FormatKey {
    * @throws FormatException if the key does not take it
    */
   public String check(String value) {
-    String text = value.strip();
-    if (type == Type.BOOLEAN) {
-      return oneOf(text, List.of("true", "false"));
+    try {
+      return declaration.rule().check(value);
+    } catch (IllegalArgumentException fault) {
+      throw new FormatException(String.valueOf(fault.getMessage()));
     }
-    return switch (this) {
-      case SIGNALS -> Signals.parse(text).toString();
-      case SOURCE_INDEX -> between(text, 0, 255);
-      case DEV_ID -> between(text, Short.MIN_VALUE, Short.MAX_VALUE);
-      case REAL_PRECISION, INDENT -> between(text, 0, 31);
-      case SEPARATOR, DELIMITER, COMMENT_PREFIX -> character(text.isEmpty() ? value : text);
-      case SCHEMA -> jsonObject(text);
-      default -> oneOf(text, choices());
-    };
   }
 
-  private static String oneOf(String text, List<String> choices) {
-    String word = text.toLowerCase(Locale.ROOT);
-    if (!choices.contains(word)) {
-      throw new FormatException(
-          FormatException.quote(text) + " is not one of " + String.join(", ", choices) + ".");
+  private static String signalList(String text) {
+    try {
+      return Signals.parse(text).toString();
+    } catch (FormatException fault) {
+      throw new IllegalArgumentException(fault.getMessage(), fault);
     }
-    return word;
-  }
-
-  private static String between(String text, int min, int max) {
-    if (text.matches("-?\\d{1,9}")) {
-      int number = Integer.parseInt(text);
-      if (number >= min && number <= max) {
-        return Integer.toString(number);
-      }
-    }
-    throw new FormatException(
-        "%s is not a whole number from %d to %d.".formatted(FormatException.quote(text), min, max));
   }
 
   private static String character(String text) {
@@ -206,24 +199,24 @@ public enum FormatKey {
           default -> text;
         };
     if (!character.matches("[\\p{ASCII}&&[^\\p{Alnum}.+\"()\\-]]")) {
-      throw new FormatException(
-          FormatException.quote(text)
+      throw new IllegalArgumentException(
+          SafeText.quote(text)
               + " is not one ASCII character that no sample contains. Write one such as ; or |, or the word tab, space or newline.");
     }
     return character;
   }
 
   private static String jsonObject(String text) {
-    try (JsonParser json = Json.FACTORY.createParser(text)) {
-      json.nextToken();
-      Json.expect(json, JsonToken.START_OBJECT, "The schema's start", "'{'");
-      json.skipChildren();
-      if (json.nextToken() != null) {
-        throw Json.unexpected(json, "What follows the schema", "removed");
-      }
+    try {
+      new JsonMapper()
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .readValue(text, ObjectNode.class);
       return text;
-    } catch (IOException fault) {
-      throw Json.notJson(fault);
+    } catch (JsonProcessingException fault) {
+      throw new IllegalArgumentException(
+          "It is not one JSON object (%s). Mend it, or leave it unset."
+              .formatted(SafeText.shorten(fault.getOriginalMessage(), 200)),
+          fault);
     }
   }
 }

@@ -1,17 +1,17 @@
 package io.rdmaconnect.formats;
 
+import io.rdmaconnect.common.SafeText;
+import io.rdmaconnect.common.config.ConfigValues;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** A format with its signals and options, valid once made. */
 public final class FormatSettings {
-  private static final String OPTION_PREFIX = "format.";
-
   private final Map<FormatKey, String> values;
   private final Signals signals;
 
@@ -26,11 +26,11 @@ public final class FormatSettings {
    * @throws FormatException that names every faulty key
    */
   public static FormatSettings parse(Map<String, String> config) {
-    Map<String, String> faults = new LinkedHashMap<>();
-    FormatSettings settings = read(config, faults);
-    if (!faults.isEmpty()) {
+    ConfigValues given = new ConfigValues(config);
+    FormatSettings settings = read(given, config.keySet());
+    if (!given.faults().isEmpty()) {
       throw new FormatException(
-          faults.entrySet().stream()
+          given.faults().entrySet().stream()
               .map(fault -> fault.getKey() + ": " + fault.getValue())
               .collect(Collectors.joining("\n")));
     }
@@ -44,65 +44,55 @@ public final class FormatSettings {
 
   /** Each fault in a config, under a key of {@link FormatKey}. It never throws. */
   public static Map<String, String> faults(Map<String, String> config) {
-    Map<String, String> faults = new LinkedHashMap<>();
-    read(config, faults);
-    return faults;
+    ConfigValues given = new ConfigValues(config);
+    read(given, config.keySet());
+    return new LinkedHashMap<>(given.faults());
   }
 
-  private static FormatSettings read(Map<String, String> config, Map<String, String> faults) {
+  private static FormatSettings read(ConfigValues given, Iterable<String> names) {
     Map<FormatKey, String> values = new EnumMap<>(FormatKey.class);
     for (FormatKey key : FormatKey.values()) {
-      String text = config.get(key.key());
-      try {
-        if (text != null && !text.isEmpty()) {
-          values.put(key, key.check(text));
-        }
-      } catch (FormatException fault) {
-        faults.put(key.key(), fault.getMessage());
+      String text = given.text(key);
+      if (!text.isEmpty()) {
+        values.put(key, text);
       }
     }
     FormatSettings settings =
         new FormatSettings(values, Signals.parse(values.getOrDefault(FormatKey.SIGNALS, "")));
-    if (!faults.containsKey(FormatKey.FORMAT.key())) {
-      settings.checkTogether(faults);
+    if (!given.isFaulty(FormatKey.FORMAT)) {
+      settings.checkTogether(given);
     }
-    checkUnknownOptions(config, faults);
+    names.forEach(name -> checkIsKnown(name, given));
     return settings;
   }
 
-  private void checkTogether(Map<String, String> faults) {
+  private void checkTogether(ConfigValues given) {
     values.forEach(
         (key, value) -> {
           if (!key.appliesTo(format()) && !value.equals(key.fallback())) {
-            faults.put(key.key(), "The format " + format() + " has no such option. Remove it.");
+            given.fault(key, "The format " + format() + " has no such option. Remove it.");
           }
         });
-    if (faults.isEmpty() && hasCodec()) {
+    if (given.faults().isEmpty() && hasCodec()) {
       try {
         newCodec();
       } catch (FormatException fault) {
-        faults.put(FormatKey.FORMAT.key(), fault.getMessage());
+        given.fault(FormatKey.FORMAT, fault.getMessage());
       }
     }
   }
 
-  private static void checkUnknownOptions(Map<String, String> config, Map<String, String> faults) {
-    for (String key : config.keySet()) {
-      if (key.startsWith(OPTION_PREFIX)
-          && !key.startsWith(OPTION_PREFIX + Formats.CONVERTER)
-          && FormatKey.named(key).isEmpty()) {
-        List<String> known =
-            Arrays.stream(FormatKey.values())
-                .map(FormatKey::key)
-                .filter(each -> each.startsWith(OPTION_PREFIX))
-                .toList();
-        faults.putIfAbsent(
-            FormatKey.FORMAT.key(),
-            FormatException.quote(key)
-                + " is not an option. They are "
-                + String.join(", ", known)
-                + ".");
-      }
+  private static void checkIsKnown(String name, ConfigValues given) {
+    if (name.startsWith(FormatKey.OPTION_PREFIX)
+        && !name.startsWith(FormatKey.OPTION_PREFIX + Formats.CONVERTER)
+        && FormatKey.named(name).isEmpty()) {
+      String options =
+          Arrays.stream(FormatKey.values())
+              .map(FormatKey::key)
+              .filter(each -> each.startsWith(FormatKey.OPTION_PREFIX))
+              .collect(Collectors.joining(", "));
+      given.fault(
+          FormatKey.FORMAT, SafeText.quote(name) + " is not an option. They are " + options + ".");
     }
   }
 
@@ -122,30 +112,30 @@ public final class FormatSettings {
 
   /** False for {@link Formats#BYTES} and {@link Formats#CONVERTER}. */
   public boolean hasCodec() {
-    return Formats.find(format()).isPresent();
+    return Formats.CODECS.containsKey(format());
   }
 
   /** A codec for one thread. */
   public SampleCodec newCodec() {
-    return Formats.find(format())
-        .orElseThrow(
-            () ->
-                new FormatException(
-                    "The format %s holds no samples. Use one of %s."
-                        .formatted(format(), String.join(", ", Formats.sampleFormats()))))
-        .factory()
-        .apply(this);
+    Function<FormatSettings, SampleCodec> factory = Formats.CODECS.get(format());
+    if (factory == null) {
+      throw new FormatException(
+          "The format %s holds no samples. Use one of %s."
+              .formatted(format(), String.join(", ", Formats.sampleFormats())));
+    }
+    return factory.apply(this);
   }
 
-  Optional<String> text(FormatKey key) {
-    return Optional.ofNullable(values.getOrDefault(key, key.fallback()));
+  /** A key's value or its default, if it has either. */
+  public Optional<String> text(FormatKey key) {
+    return Optional.ofNullable(values.get(key));
   }
 
-  boolean flag(FormatKey key) {
+  public boolean flag(FormatKey key) {
     return Boolean.parseBoolean(text(key).orElseThrow());
   }
 
-  int number(FormatKey key) {
+  public int number(FormatKey key) {
     return Integer.parseInt(text(key).orElseThrow());
   }
 }

@@ -1,14 +1,5 @@
 package io.rdmaconnect.formats;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import java.io.IOException;
-import java.util.Arrays;
-import java.util.Base64;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +15,7 @@ public final class JsonLine {
     BYTES
   }
 
+  private final FormatProvider.LineSyntax syntax = FormatProvider.INSTANCE.newLineSyntax();
   private final Sample sample = new Sample();
   private Content content = Content.NONE;
   private byte @Nullable [] value;
@@ -31,6 +23,7 @@ public final class JsonLine {
   private @Nullable String topic;
   private int partition = -1;
   private long offset = -1;
+  private long more;
 
   public JsonLine clear() {
     sample.clear();
@@ -40,6 +33,7 @@ public final class JsonLine {
     topic = null;
     partition = -1;
     offset = -1;
+    more = 0;
     return this;
   }
 
@@ -95,55 +89,26 @@ public final class JsonLine {
   }
 
   /** A line with a topic always has {@code key}, which may be null. */
-  public JsonLine setPosition(String topic, int partition, long offset) {
+  public JsonLine setPosition(@Nullable String topic, int partition, long offset) {
     this.topic = topic;
     this.partition = partition;
     this.offset = offset;
     return this;
   }
 
+  /** How many more lines belong to the same record. */
+  public long more() {
+    return more;
+  }
+
+  public JsonLine setMore(long more) {
+    this.more = more;
+    return this;
+  }
+
   /** Appends the line and its line feed. */
   public void writeTo(ByteSink out) {
-    out.put('{');
-    if (content == Content.SAMPLE) {
-      writeSampleFields(sample, out);
-    } else {
-      writeBase64(value, out.putAscii("\"value\":"));
-    }
-    if (topic != null) {
-      Json.writeString(topic, out.putAscii(",\"topic\":"));
-      out.putAscii(",\"partition\":").putDecimal(partition);
-      out.putAscii(",\"offset\":").putDecimal(offset);
-    }
-    if (key != null) {
-      writeKey(key, out);
-    } else if (topic != null) {
-      out.putAscii(",\"key\":null");
-    }
-    out.put('}').put('\n');
-  }
-
-  static void writeSampleFields(Sample sample, ByteSink out) {
-    out.putAscii("\"sequence\":").putAscii(Long.toUnsignedString(sample.sequence()));
-    out.putAscii(",\"origin_ns\":").putDecimal(sample.originNanos());
-    Json.writeValues(sample, out.putAscii(",\"values\":"));
-  }
-
-  private static void writeKey(byte[] key, ByteSink out) {
-    String text = new String(key, UTF_8);
-    if (Arrays.equals(text.getBytes(UTF_8), key)) {
-      Json.writeString(text, out.putAscii(",\"key\":"));
-    } else {
-      writeBase64(key, out.putAscii(",\"key_base64\":"));
-    }
-  }
-
-  private static void writeBase64(byte @Nullable [] bytes, ByteSink out) {
-    if (bytes == null) {
-      out.putAscii("null");
-    } else {
-      out.put('"').put(Base64.getEncoder().encode(bytes)).put('"');
-    }
+    syntax.write(this, out);
   }
 
   /**
@@ -152,68 +117,7 @@ public final class JsonLine {
    * @throws FormatException if it is not one whole JSON object, or does not fit declared signals
    */
   public JsonLine parse(byte[] bytes, int from, int length, Signals signals) {
-    clear();
-    try (JsonParser json = Json.FACTORY.createParser(bytes, from, length)) {
-      json.nextToken();
-      Json.expect(
-          json,
-          JsonToken.START_OBJECT,
-          "The line's start",
-          "'{', with one JSON object on each line");
-      for (String name; (name = Json.nextField(json)) != null; ) {
-        readField(name.toLowerCase(Locale.ROOT), json, signals);
-      }
-      if (json.nextToken() != null) {
-        throw Json.unexpected(json, "What follows the object", "on a line of its own");
-      }
-    } catch (IOException fault) {
-      throw Json.notJson(fault);
-    }
-    if (content == Content.SAMPLE && signals.isDeclared()) {
-      sample.conformTo(signals);
-    }
+    syntax.parse(bytes, from, length, signals, this);
     return this;
-  }
-
-  private void readField(String name, JsonParser json, Signals signals) throws IOException {
-    switch (name) {
-      case "sequence" -> sample.setSequence(Json.readUnsigned(json, name));
-      case "origin_ns" -> sample.setOriginNanos(Json.readLong(json, name));
-      case "values" -> {
-        Json.readValues(json, name, signals, sample);
-        content = Content.SAMPLE;
-      }
-      case "value" -> setValue(readBase64(json, name));
-      case "key_base64" -> key = readBase64(json, name);
-      case "key" -> {
-        String text = readText(json, name);
-        key = text == null ? key : text.getBytes(UTF_8);
-      }
-      case "topic" -> topic = readText(json, name);
-      case "partition" -> partition = json.getIntValue();
-      case "offset" -> offset = Json.readLong(json, name);
-      default -> json.skipChildren();
-    }
-  }
-
-  private static @Nullable String readText(JsonParser json, String name) throws IOException {
-    if (json.currentToken() == JsonToken.VALUE_NULL) {
-      return null;
-    }
-    Json.expect(json, JsonToken.VALUE_STRING, name, "a string or null");
-    return json.getText();
-  }
-
-  private static byte @Nullable [] readBase64(JsonParser json, String name) throws IOException {
-    if (json.currentToken() == JsonToken.VALUE_NULL) {
-      return null;
-    }
-    Json.expect(json, JsonToken.VALUE_STRING, name, "a string of Base64, or null");
-    try {
-      return json.getBinaryValue();
-    } catch (JsonProcessingException | IllegalArgumentException notBase64) {
-      throw new FormatException(
-          name + " is not a whole string of Base64. Encode it, with padding.");
-    }
   }
 }

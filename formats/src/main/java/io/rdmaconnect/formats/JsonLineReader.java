@@ -10,20 +10,14 @@ public final class JsonLineReader {
   /** Room for a 16 MiB record in Base64. */
   private static final int DEFAULT_MAX_LINE_BYTES = 24 << 20;
 
-  private final Lines lines;
-  private final Signals signals;
+  private final FormatProvider.LineSource lines;
 
   public JsonLineReader(InputStream in, Signals signals) {
     this(in, signals, DEFAULT_MAX_LINE_BYTES);
   }
 
   public JsonLineReader(InputStream in, Signals signals, int maxLineBytes) {
-    this(Lines.ofFile(in, '\n', maxLineBytes), signals);
-  }
-
-  JsonLineReader(Lines lines, Signals signals) {
-    this.lines = lines;
-    this.signals = signals;
+    lines = FormatProvider.INSTANCE.openLines(in, signals, maxLineBytes);
   }
 
   /**
@@ -33,17 +27,7 @@ public final class JsonLineReader {
    * @throws FormatException with the line's number and the cause
    */
   public boolean read(JsonLine into) throws IOException {
-    while (lines.advance()) {
-      if (lines.bytes()[lines.from()] != '#') {
-        try {
-          into.parse(lines.bytes(), lines.from(), lines.to() - lines.from(), signals);
-          return true;
-        } catch (FormatException fault) {
-          throw fault.at(position());
-        }
-      }
-    }
-    return false;
+    return lines.read(into);
   }
 
   /** Where the last line stood, for messages: such as "Line 7". */

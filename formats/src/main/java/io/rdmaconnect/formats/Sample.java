@@ -37,6 +37,11 @@ public final class Sample {
     return this;
   }
 
+  /** Forgets the values alone. */
+  public void clearValues() {
+    size = 0;
+  }
+
   /** The sender's count, an unsigned number. It is 0 if the format carries none. */
   public long sequence() {
     return sequence;
@@ -67,25 +72,15 @@ public final class Sample {
     return this;
   }
 
-  long originSeconds() {
+  public long originSeconds() {
     return Math.floorDiv(originNanos, NANOS_PER_SECOND);
   }
 
-  /** The seconds, for a format that holds them as an unsigned 32-bit number. */
-  int originSeconds32() {
-    if (originSeconds() >>> Integer.SIZE != 0) {
-      throw new FormatException(
-          "Its time, %d ns, is not between the years 1970 and 2106. Shift it, or use a format such as villas.infiniband or avro."
-              .formatted(originNanos));
-    }
-    return (int) originSeconds();
-  }
-
-  int originNanoOfSecond() {
+  public int originNanoOfSecond() {
     return (int) Math.floorMod(originNanos, NANOS_PER_SECOND);
   }
 
-  void setOrigin(long seconds, long nanos) {
+  public void setOrigin(long seconds, long nanos) {
     // The sum may wrap; it is right exactly if it splits into the same two parts again.
     setOriginNanos(seconds * NANOS_PER_SECOND + nanos);
     if (originSeconds() != seconds || originNanoOfSecond() != nanos) {
@@ -124,7 +119,8 @@ public final class Sample {
     return add(SignalType.COMPLEX, high << 32 | low);
   }
 
-  static float toFloat32(int index, double value) {
+  /** Rounds the value for this index, and refuses a finite one that is too large. */
+  public static float toFloat32(int index, double value) {
     float rounded = (float) value;
     if (Float.isInfinite(rounded) && Double.isFinite(value)) {
       throw new FormatException(
@@ -168,18 +164,6 @@ public final class Sample {
     return bitsAs(SignalType.INTEGER, index);
   }
 
-  /** The integer at an index, for a format that holds it in a signed number of fewer bits. */
-  long getInteger(int index, int width) {
-    long value = getInteger(index);
-    int unused = Long.SIZE - width;
-    if ((value << unused) >> unused != value) {
-      throw new FormatException(
-          "Value %d is %d, which does not fit a signed %d-bit integer. Use a wider format."
-              .formatted(index, value, width));
-    }
-    return value;
-  }
-
   public boolean getBoolean(int index) {
     return bitsAs(SignalType.BOOLEAN, index) != 0;
   }
@@ -192,16 +176,8 @@ public final class Sample {
     return Float.intBitsToFloat((int) (bitsAs(SignalType.COMPLEX, index) >> 32));
   }
 
-  /** Puts the value at {@code order[i]} in place {@code i}. */
-  void reorder(int[] order, Sample scratch) {
-    scratch.copyFrom(this);
-    for (int i = 0; i < size; i++) {
-      types[i] = scratch.types[order[i]];
-      bits[i] = scratch.bits[order[i]];
-    }
-  }
-
-  long bitsAs(SignalType wanted, int index) {
+  /** The 64 bits of a value as this type, as {@link #add} takes them. */
+  public long bitsAs(SignalType wanted, int index) {
     return type(index) == wanted ? bits[index] : convert(wanted, index);
   }
 

@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
  * give a {@link FormatException} and no other exception.
  */
 public abstract class SampleCodec {
-  final Signals signals;
+  protected final Signals signals;
 
   private final String name;
   private final Sample conformed = new Sample();
 
-  SampleCodec(FormatSettings settings) {
+  protected SampleCodec(FormatSettings settings) {
     this.signals = settings.signals();
     this.name = settings.format();
   }
@@ -140,25 +140,25 @@ public abstract class SampleCodec {
         "Cannot write sample " + Long.toUnsignedString(sample.sequence()) + " as " + name);
   }
 
-  abstract void decodeMessage(byte[] bytes, int from, int to, SampleBatch into);
+  protected abstract void decodeMessage(byte[] bytes, int from, int to, SampleBatch into);
 
-  abstract void encodeSample(Sample sample, ByteSink out);
+  protected abstract void encodeSample(Sample sample, ByteSink out);
 
-  abstract SampleReader openFile(InputStream in);
+  protected abstract SampleReader openFile(InputStream in);
 
-  void beginMessage(ByteSink out) {}
+  protected void beginMessage(ByteSink out) {}
 
-  void separateSamples(ByteSink out) {}
+  protected void separateSamples(ByteSink out) {}
 
-  void endMessage(ByteSink out) {}
+  protected void endMessage(ByteSink out) {}
 
   /** Writes what stands before a file's first sample, which is null if the file has none. */
-  void beginFile(@Nullable Sample first, ByteSink out) {}
+  protected void beginFile(@Nullable Sample first, ByteSink out) {}
 
-  void encodeInFile(Sample sample, ByteSink out) {
+  protected void encodeInFile(Sample sample, ByteSink out) {
     encodeSample(sample, out);
   }
 
   /** Frames the samples from {@code start} on, just before a file's buffer is written out. */
-  void sealBlock(int start, int samples, ByteSink out) {}
+  protected void sealBlock(int start, int samples, ByteSink out) {}
 }

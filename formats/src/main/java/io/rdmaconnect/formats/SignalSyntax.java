@@ -1,5 +1,6 @@
 package io.rdmaconnect.formats;
 
+import io.rdmaconnect.common.SafeText;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -10,7 +11,7 @@ import java.util.stream.Collectors;
 
 /** The two written forms of a signal list. A backslash keeps the next character as it is. */
 final class SignalSyntax {
-  private static final Pattern RUN = Pattern.compile("\\s*+(\\d*+)([fibcFIBC])");
+  private static final Pattern COUNT = Pattern.compile("\\s*+(\\d*+)([fibcFIBC])");
 
   private SignalSyntax() {}
 
@@ -18,7 +19,7 @@ final class SignalSyntax {
     if (text.isBlank()) {
       return Signals.UNDECLARED;
     }
-    return text.contains(":") ? parseList(text) : parseRuns(text.strip());
+    return text.contains(":") ? parseList(text) : parseCounts(text.strip());
   }
 
   static FormatException tooMany() {
@@ -26,17 +27,17 @@ final class SignalSyntax {
         "A sample holds at most " + Sample.MAX_VALUES + " values. Split the signals over streams.");
   }
 
-  private static Signals parseRuns(String text) {
+  private static Signals parseCounts(String text) {
     List<SignalType> types = new ArrayList<>();
-    Matcher run = RUN.matcher(text);
-    for (int at = 0; at < text.length(); at = run.end()) {
-      if (!run.region(at, text.length()).lookingAt()) {
+    Matcher match = COUNT.matcher(text);
+    for (int at = 0; at < text.length(); at = match.end()) {
+      if (!match.region(at, text.length()).lookingAt()) {
         throw new FormatException(
-            FormatException.quote(text)
+            SafeText.quote(text)
                 + " is not a signal list. Write counts of f, i, b and c, such as 3f2i1b, or a list"
                 + " of name:type[:unit], such as voltage:float:V,closed:boolean.");
       }
-      String digits = run.group(1);
+      String digits = match.group(1);
       if (digits.length() > 9) {
         throw tooMany();
       }
@@ -44,11 +45,11 @@ final class SignalSyntax {
       if (types.size() + count > Sample.MAX_VALUES) {
         throw tooMany();
       }
-      types.addAll(Collections.nCopies(count, SignalType.named(run.group(2)).orElseThrow()));
+      types.addAll(Collections.nCopies(count, SignalType.named(match.group(2)).orElseThrow()));
     }
     if (types.isEmpty()) {
       throw new FormatException(
-          FormatException.quote(text) + " lists no signal. Leave it empty for all floats.");
+          SafeText.quote(text) + " lists no signal. Leave it empty for all floats.");
     }
     return Signals.unnamed(types);
   }
@@ -69,7 +70,7 @@ final class SignalSyntax {
         parts.size() < 2 ? Optional.empty() : SignalType.named(parts.get(1).strip());
     if (type.isEmpty()) {
       throw new FormatException(
-          FormatException.quote(entry.strip())
+          SafeText.quote(entry.strip())
               + " is not name:type[:unit], with the type float, integer, boolean or complex. Put a"
               + " backslash before a comma or colon in a name.");
     }
@@ -104,15 +105,15 @@ final class SignalSyntax {
     if (signals.isNamed()) {
       return signals.list().stream().map(SignalSyntax::print).collect(Collectors.joining(","));
     }
-    StringBuilder runs = new StringBuilder();
+    StringBuilder counts = new StringBuilder();
     int start = 0;
     for (int i = 1; i <= signals.size(); i++) {
       if (i == signals.size() || signals.type(i) != signals.type(start)) {
-        runs.append(i - start).append(signals.type(start).word().charAt(0));
+        counts.append(i - start).append(signals.type(start).word().charAt(0));
         start = i;
       }
     }
-    return runs.toString();
+    return counts.toString();
   }
 
   private static String print(Signal signal) {

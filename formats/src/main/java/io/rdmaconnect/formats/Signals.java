@@ -1,5 +1,6 @@
 package io.rdmaconnect.formats;
 
+import io.rdmaconnect.common.SafeText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -45,7 +46,7 @@ public final class Signals {
   public static Signals of(List<Signal> signals) {
     Set<String> seen = new HashSet<>();
     for (Signal signal : signals) {
-      String name = FormatException.quote(signal.name());
+      String name = SafeText.quote(signal.name());
       if (signal.name().isEmpty()) {
         throw new FormatException("A signal has no name. Write each as name:type[:unit].");
       }
@@ -104,17 +105,6 @@ public final class Signals {
   /** The name at an index: {@code signalN} past the end of the list. */
   public String name(int index) {
     return index < types.length ? list.get(index).name() : defaultName(index);
-  }
-
-  /** Refuses signals of a type that a format has no place for. */
-  void refuse(String format, SignalType... missing) {
-    for (Signal signal : list) {
-      if (Arrays.asList(missing).contains(signal.type())) {
-        throw new FormatException(
-            "%s cannot hold the %s signal %s. Change its type in signals, or use a format such as villas.infiniband or protobuf."
-                .formatted(format, signal.type().word(), FormatException.quote(signal.name())));
-      }
-    }
   }
 
   /** Refuses a number of values that differs from the declared one. */

@@ -77,6 +77,41 @@ class FormatSettingsTest {
   }
 
   @Test
+  void eachFormatTakesItsOwnOptions() {
+    assertThat(optionsOf("villas.web")).containsExactly("source_index", "validate_source_index");
+    assertThat(optionsOf(" GTNET ")).containsExactly("bits", "endianess", "fake");
+    assertThat(optionsOf("json.kafka")).containsExactly("indent", "compact", "schema");
+    assertThat(optionsOf("villas.human")).contains("delimiter").doesNotContain("separator");
+    assertThat(optionsOf("bytes")).isEmpty();
+    assertThat(FormatKey.values())
+        .allMatch(key -> Formats.sampleFormats().stream().anyMatch(key::appliesTo));
+  }
+
+  private static List<String> optionsOf(String format) {
+    return Arrays.stream(FormatKey.values())
+        .filter(key -> key.appliesTo(format) && key.declaration().group().equals("Format options"))
+        .map(key -> key.key().substring("format.".length()))
+        .toList();
+  }
+
+  @Test
+  void aSeparatorMayBeASpace() {
+    SampleCodec codec =
+        FormatSettings.parse(Map.of("format", "csv", "format.separator", " ")).newCodec();
+
+    assertThat(Codecs.encode(codec, List.of(Codecs.sample(1, 2).addFloat(3))))
+        .asString()
+        .isEqualTo("0 000000002 nan 1 3.0\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"SIGNALS, 3x", "BITS, 12", "INDENT, 32", "SEPARATOR, ab", "SCHEMA, []", "FAKE, 1"})
+  void aKeyRefusesABadValueWithAFormatException(FormatKey key, String value) {
+    assertThatThrownBy(() -> key.check(value)).isInstanceOf(FormatException.class);
+    assertThat(FormatSettings.faults(Map.of(key.key(), value))).containsOnlyKeys(key.key());
+  }
+
+  @Test
   void signalsHaveTwoForms() {
     assertThat(
             Signals.parse("2fi 1b").list().stream()

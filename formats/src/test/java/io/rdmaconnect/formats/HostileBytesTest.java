@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.Arbitraries;
@@ -125,6 +126,35 @@ class HostileBytesTest {
       byte[] cut = Arrays.copyOf(file, file.length - missing);
       assertThatThrownBy(() -> Codecs.read(codec, cut)).isInstanceOf(FormatException.class);
     }
+  }
+
+  @Test
+  void anAvroFileGivesAllItsSamplesOrAnErrorWhereverItIsCut() throws IOException {
+    SampleCodec codec = Codecs.codec("avro", "b");
+    // 64 samples make a block whose count takes two bytes.
+    List<Sample> samples = Collections.nCopies(64, Codecs.sample(1, 2).addBoolean(true));
+    int header = Codecs.write(codec, List.of()).length;
+    byte[] file = Codecs.write(codec, samples);
+
+    for (int length = 1; length < file.length; length++) {
+      byte[] cut = Arrays.copyOf(file, length);
+      if (length != header) {
+        assertThatThrownBy(() -> Codecs.read(codec, cut)).isInstanceOf(FormatException.class);
+      }
+    }
+  }
+
+  @Test
+  void anEmptyAvroBlockDoesNotEndTheFile() throws IOException {
+    SampleCodec codec = Codecs.codec("avro", "b");
+    List<Sample> samples = List.of(Codecs.sample(1, 2).addBoolean(true));
+    int header = Codecs.write(codec, List.of()).length;
+    byte[] file = Codecs.write(codec, samples);
+    ByteSink padded = new ByteSink().put(file, 0, header);
+    padded.put(0).put(0).put(file, header - 16, 16).put(file, header, file.length - header);
+    padded.put(0).put(0).put(file, header - 16, 16);
+
+    assertThat(Codecs.read(codec, padded.toByteArray())).isEqualTo(samples);
   }
 
   /** Tries the bytes as a message and as a file, and returns how many of the two were refused. */

@@ -1,5 +1,6 @@
 package io.rdmaconnect.formats;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -46,6 +47,8 @@ class SavedFilesTest {
         CSV.toUpperCase(Locale.ROOT),
         CSV.replace(",1\n", ",TRUE\n").replace(",-7,", ",-7.0,").replace("nan", ""),
         CSV.replace("\n", ",note\n").replace('-', '\u2212'),
+        "12\" rack, \"bay 4\n\"Probe\" A\n" + CSV,
+        CSV.replace("\n11", "\n\uFEFF" + HEADER + "11"),
         "sep=;\n" + CSV.replace(',', ';'),
         "2026 bay 4, test sequence 2\nRate,1000\n\n" + CSV.substring(2),
         "# The sequence and the offset are the rig's\n" + ROWS,
@@ -76,6 +79,16 @@ class SavedFilesTest {
     }
   }
 
+  @Test
+  void aTitleInLatin1IsPassedOverButAKeyIsNotGarbled() throws IOException {
+    byte[] titled = ("Prüfstand 3\n" + CSV).getBytes(ISO_8859_1);
+    byte[] keyed = "{\"values\":[1],\"key\":\"größe\"}".getBytes(ISO_8859_1);
+
+    assertThat(Codecs.read(Codecs.codec("csv", SIGNALS), titled)).isEqualTo(SAMPLES);
+    assertThatThrownBy(() -> Codecs.read(Codecs.codec("jsonl", ""), keyed))
+        .hasMessageStartingWith("Line 1: The key is not UTF-8");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -87,8 +100,9 @@ class SavedFilesTest {
       csv   | secs,nsecs,a,b/1,0,2.5,            | Line 2: Value 1 is empty
       csv   | secs,nsecs,a/1,0,2,5               | Line 2: It has 4 cells, and the header has 3
       csv   | 1,0,nan,1,"1,234"                  | Line 1: In '1,234' the mark may be decimal
-      csv   | 1;0;nan;1;2,5;1.234                | Line 1: With '1.234' the table has both
+      csv   | 1;0;nan;1;2,5;1.234                | Line 1: With '1.234' the file has both
       csv   | 1.77E+09,0,nan,1,2                 | Line 1: The column secs is '1.77E+09', which may have been
+      csv   | 1,0,nan,1,"2.5                     | Line 1: Value 0 is '"2.5'
       csv   | 1,0,nan,1,1e999                    | Line 1: Value 0 is '1e999'
       csv   | 1,0,nan,1,2/Total                  | Line 2: It has 1 cells
       csv   | a,b,c,d,e/1,2,3,4,5                | Line 2: The header above it

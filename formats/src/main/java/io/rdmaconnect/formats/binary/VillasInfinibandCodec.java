@@ -1,0 +1,76 @@
+package io.rdmaconnect.formats.binary;
+
+import io.rdmaconnect.formats.ByteSink;
+import io.rdmaconnect.formats.FormatException;
+import io.rdmaconnect.formats.FormatSettings;
+import io.rdmaconnect.formats.Sample;
+import io.rdmaconnect.formats.SignalType;
+import io.rdmaconnect.formats.codec.Endian;
+
+/**
+ * The frame of VILLASnode's infiniband node, in little-endian order.
+ *
+ * <pre>
+ * 0          8         16            24
+ * | sequence | seconds | nanoseconds | 8 bytes for each value ...
+ * </pre>
+ */
+public final class VillasInfinibandCodec extends FramedCodec {
+  private static final int HEADER_BYTES = 24;
+  private static final int VALUE_BYTES = 8;
+
+  public VillasInfinibandCodec(FormatSettings settings) {
+    super(settings);
+  }
+
+  @Override
+  public boolean holdsSeveral() {
+    return false;
+  }
+
+  @Override
+  int headerBytes() {
+    return 0;
+  }
+
+  @Override
+  int frameBytes(byte[] bytes, int from) {
+    requireSignals();
+    return HEADER_BYTES + VALUE_BYTES * signals.size();
+  }
+
+  @Override
+  void decodeSample(byte[] bytes, int from, int to, Sample into) {
+    require(HEADER_BYTES, to - from);
+    int valueBytes = to - from - HEADER_BYTES;
+    if (valueBytes % VALUE_BYTES != 0) {
+      throw new FormatException(
+          "A frame is 24 bytes and 8 for each value, and this one has %d over. Check the format."
+              .formatted(valueBytes % VALUE_BYTES));
+    }
+    int count = valueBytes / VALUE_BYTES;
+    signals.checkCount(count);
+    into.setSequence(Endian.LITTLE.getLong(bytes, from));
+    into.setOrigin(Endian.LITTLE.getLong(bytes, from + 8), Endian.LITTLE.getLong(bytes, from + 16));
+    for (int i = 0; i < count; i++) {
+      int at = from + HEADER_BYTES + VALUE_BYTES * i;
+      SignalType type = signals.type(i);
+      if (type == SignalType.BOOLEAN) {
+        // The other seven bytes are whatever the sender's memory held.
+        into.addBoolean(bytes[at] != 0);
+      } else {
+        into.add(type, Endian.LITTLE.getLong(bytes, at));
+      }
+    }
+  }
+
+  @Override
+  protected void encodeSample(Sample sample, ByteSink out) {
+    Endian.LITTLE.putLong(out, sample.sequence());
+    Endian.LITTLE.putLong(out, sample.originSeconds());
+    Endian.LITTLE.putLong(out, sample.originNanoOfSecond());
+    for (int i = 0; i < sample.size(); i++) {
+      Endian.LITTLE.putLong(out, sample.bitsAs(signals.type(i), i));
+    }
+  }
+}

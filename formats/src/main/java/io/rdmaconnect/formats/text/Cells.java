@@ -1,0 +1,86 @@
+package io.rdmaconnect.formats.text;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.dataformat.csv.CsvFactory;
+import com.fasterxml.jackson.dataformat.csv.CsvParser;
+import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import io.rdmaconnect.formats.FormatException;
+import io.rdmaconnect.formats.Sample;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Splits a line of delimited text into cells. */
+final class Cells {
+  /** Stands for any run of spaces and tabs. */
+  static final char BLANKS = ' ';
+
+  private static final String SEPARATORS = ",;\t|";
+
+  private static final Pattern BLANK_RUN = Pattern.compile("[ \t]+");
+  private static final CsvFactory CSV =
+      CsvFactory.builder().enable(CsvParser.Feature.TRIM_SPACES).build();
+
+  private Cells() {}
+
+  /** The first usual separator outside quotes, or {@link #BLANKS} if there is none. */
+  static char findSeparator(String line) {
+    boolean quoted = false;
+    for (int i = line.length() - line.stripLeading().length(); i < line.length(); i++) {
+      char c = line.charAt(i);
+      quoted ^= c == '"';
+      if (!quoted && SEPARATORS.indexOf(c) >= 0) {
+        return c;
+      }
+    }
+    return BLANKS;
+  }
+
+  /** The cells, without their quotes and the blanks around them. */
+  static List<String> split(String line, char separator) {
+    String text = separator == BLANKS ? BLANK_RUN.matcher(line.strip()).replaceAll(" ") : line;
+    CsvSchema schema = CsvSchema.emptySchema().withColumnSeparator(separator);
+    try {
+      try {
+        return split(text, schema);
+      } catch (JsonProcessingException strayQuote) {
+        // A title may have one. In a sample, the quote then shows up as a bad number.
+        return split(text, schema.withoutQuoteChar());
+      }
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
+  }
+
+  private static List<String> split(String line, CsvSchema schema) throws IOException {
+    List<String> cells = new ArrayList<>();
+    try (CsvParser csv = CSV.createParser(line)) {
+      csv.setSchema(schema);
+      csv.nextToken();
+      while (csv.nextToken() == JsonToken.VALUE_STRING) {
+        cells.add(csv.getText().strip());
+        if (cells.size() > 2 * Sample.MAX_VALUES) {
+          throw new FormatException("It has too many cells. Check the format and the separator.");
+        }
+      }
+    }
+    return cells;
+  }
+
+  /** How many cells there are, not counting empty ones at the end. */
+  static int filled(List<String> cells) {
+    int count = cells.size();
+    while (count > 0 && cells.get(count - 1).isEmpty()) {
+      count--;
+    }
+    return count;
+  }
+
+  static String quoteIfNeeded(String text, char separator) {
+    boolean plain = text.chars().noneMatch(c -> c == separator || c == '"');
+    return plain ? text : '"' + text.replace("\"", "\"\"") + '"';
+  }
+}
