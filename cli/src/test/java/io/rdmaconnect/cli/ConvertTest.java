@@ -63,22 +63,22 @@ class ConvertTest {
 
   @Test
   void eachSideTakesItsOwnOptions() {
-    Invocation run =
+    Invocation command =
         Invocation.withInput(
             "5|7|nan|0|1.5\n",
             "convert --from csv --to csv --from-option separator=| --to-option separator=;"
                 + " -X format.header=false");
 
-    assertThat(run.exits(0).out()).isEqualTo("5;000000007;nan;0;1.5\n");
+    assertThat(command.exits(0).out()).isEqualTo("5;000000007;nan;0;1.5\n");
   }
 
   @Test
   void aBadLineIsNamedAfterAllBeforeItIsWritten() {
-    Invocation run =
+    Invocation command =
         Invocation.withInput(LINES + "{\"values\":[oops]}\n", "convert --from jsonl --to jsonl");
 
-    assertThat(run.exits(1).out()).isEqualTo(LINES);
-    assertThat(run.err()).contains("Line 3");
+    assertThat(command.exits(1).out()).isEqualTo(LINES);
+    assertThat(command.err()).contains("Line 3");
   }
 
   @Test

@@ -19,7 +19,7 @@ class DoctorTest {
   }
 
   @Test
-  void aSoundConfigPassesUntilItsAddressIsTaken() throws IOException {
+  void aValidConfigPassesUntilItsAddressIsTaken() throws IOException {
     Path body =
         write(
             """

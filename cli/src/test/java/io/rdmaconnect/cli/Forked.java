@@ -21,7 +21,7 @@ record Forked(Process process, Path errors) implements AutoCloseable {
   }
 
   Forked exits(int expected) throws IOException, InterruptedException {
-    assertThat(process.waitFor(Invocation.PATIENCE)).as("has ended, after: %s", err()).isTrue();
+    assertThat(process.waitFor(Invocation.TIMEOUT)).as("has ended, after: %s", err()).isTrue();
     assertThat(process.exitValue()).as("the status, after: %s", err()).isEqualTo(expected);
     return this;
   }

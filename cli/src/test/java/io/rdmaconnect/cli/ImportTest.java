@@ -76,7 +76,7 @@ class ImportTest {
   }
 
   @Test
-  void namesEachSettingThatItLeaves() {
+  void namesEachSettingThatItDoesNotCarryOver() {
     assertThat(run("bench.conf").err())
         .contains(
             "simulator: Not carried over",
@@ -113,10 +113,10 @@ class ImportTest {
             """
                 .formatted(settings));
 
-    Invocation run = Invocation.start("import-villas ?", file).exits(1);
+    Invocation command = Invocation.start("import-villas ?", file).exits(1);
 
-    assertThat(run.err()).contains("Cannot import bad: ", message);
-    assertThat(configs(run)).containsOnlyKeys("good-sink");
+    assertThat(command.err()).contains("Cannot import bad: ", message);
+    assertThat(configs(command)).containsOnlyKeys("good-sink");
   }
 
   @Test
@@ -126,9 +126,9 @@ class ImportTest {
             folder.resolve("rig.conf"),
             "nodes = { n = { type = \"infiniband\", in = { address = \"0.0.0.0:7\" } } }");
 
-    Invocation run = Invocation.start("import-villas --villas-host rig7 ?", file).exits(0);
+    Invocation command = Invocation.start("import-villas --villas-host rig7 ?", file).exits(0);
 
-    assertThat(configs(run).get("n-sink")).containsEntry("rdma.connect", "rig7:7");
+    assertThat(configs(command).get("n-sink")).containsEntry("rdma.connect", "rig7:7");
   }
 
   @ParameterizedTest
@@ -142,22 +142,22 @@ class ImportTest {
           '@include "rig.conf"'    | includes itself
           '@include "absent.conf"' | absent.conf: there is no such file
           """)
-  void aBadFileGetsItsPlaceAndCause(String text, String message) throws IOException {
+  void aBadFileGetsItsLineAndCause(String text, String message) throws IOException {
     Path file = Files.writeString(folder.resolve("rig.conf"), text);
 
-    Invocation run = Invocation.start("import-villas ?", file).exits(1);
+    Invocation command = Invocation.start("import-villas ?", file).exits(1);
 
-    assertThat(run.err()).contains(message);
-    assertThat(run.out()).isEmpty();
+    assertThat(command.err()).contains(message);
+    assertThat(command.out()).isEmpty();
   }
 
-  private static Invocation run(String name) {
+  private static Invocation command(String name) {
     return Invocation.start("import-villas ?", CONFIGS.resolve(name)).exits(0);
   }
 
-  private static Map<String, Map<String, String>> configs(Invocation run) throws IOException {
+  private static Map<String, Map<String, String>> configs(Invocation command) throws IOException {
     Map<String, Map<String, String>> configs = new LinkedHashMap<>();
-    for (Body body : new JsonMapper().readValue(run.out(), new TypeReference<List<Body>>() {})) {
+    for (Body body : new JsonMapper().readValue(command.out(), new TypeReference<List<Body>>() {})) {
       configs.put(body.name(), body.config());
     }
     return configs;

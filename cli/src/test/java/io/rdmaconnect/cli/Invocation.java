@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** One command, running on a thread of its own with streams in memory. */
 final class Invocation implements AutoCloseable {
-  static final Duration PATIENCE = Duration.ofSeconds(60);
+  static final Duration TIMEOUT = Duration.ofSeconds(60);
 
   private final ByteArrayOutputStream out = new ByteArrayOutputStream();
   private final ByteArrayOutputStream err = new ByteArrayOutputStream();
@@ -74,7 +74,7 @@ final class Invocation implements AutoCloseable {
   }
 
   Invocation listening() {
-    await().atMost(PATIENCE).untilAsserted(() -> assertThat(err()).contains("Listening on "));
+    await().atMost(TIMEOUT).untilAsserted(() -> assertThat(err()).contains("Listening on "));
     return this;
   }
 
@@ -105,6 +105,6 @@ final class Invocation implements AutoCloseable {
   }
 
   private int status() {
-    return status.orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+    return status.orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS).join();
   }
 }

@@ -1,6 +1,6 @@
 package io.rdmaconnect.cli;
 
-import static io.rdmaconnect.cli.Invocation.PATIENCE;
+import static io.rdmaconnect.cli.Invocation.TIMEOUT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -35,7 +35,7 @@ class ResumeTest {
   void reportsItsPositionsFromAFileWithAHalfWrittenLastLine() throws IOException {
     try (var receive = Invocation.start(RECEIVE, socket, file, 3);
         var sink = TestPeer.dialling(socket, Reconnect.ASK)) {
-      assertThat(sink.greet().partitions()).isEmpty();
+      assertThat(sink.handshake().partitions()).isEmpty();
       sink.offer(TestPeer.fromKafka(0, 4, 0));
       sink.offer(TestPeer.fromKafka(1, 9, 1));
       sink.offer(TestPeer.fromKafka(0, 6, 2));
@@ -45,7 +45,7 @@ class ResumeTest {
 
     try (var receive = Invocation.start(RECEIVE, socket, file, 4);
         var sink = TestPeer.dialling(socket, Reconnect.ASK)) {
-      assertThat(sink.greet().partitions())
+      assertThat(sink.handshake().partitions())
           .containsExactlyInAnyOrder(
               new PartitionPosition("grid", 0, 7), new PartitionPosition("grid", 1, 10));
       sink.offer(TestPeer.fromKafka(0, 7, 3));
@@ -55,7 +55,7 @@ class ResumeTest {
   }
 
   @Test
-  void reportsWhereItStandsToEachNewSinkAndLeavesOutWhatItHolds() throws IOException {
+  void reportsItsOffsetsToEachNewSinkAndSkipsWhatItHasWritten() throws IOException {
     try (var receive = Invocation.start(RECEIVE, socket, file, 3)) {
       try (var sink = TestPeer.dialling(socket, Reconnect.RESEND)) {
         sink.offer(TestPeer.fromKafka(0, 0, 0));
@@ -64,7 +64,7 @@ class ResumeTest {
         assertThat(sequences()).as("written before it is acknowledged").hasSize(2);
       }
       try (var sink = TestPeer.dialling(socket, Reconnect.ASK)) {
-        assertThat(sink.greet().partitions()).containsExactly(new PartitionPosition("grid", 0, 2));
+        assertThat(sink.handshake().partitions()).containsExactly(new PartitionPosition("grid", 0, 2));
         for (int i = 0; i < 3; i++) {
           sink.offer(TestPeer.fromKafka(0, i, i));
         }
@@ -80,7 +80,7 @@ class ResumeTest {
     for (int count : new int[] {2, 4}) {
       try (var receive = Invocation.start(RECEIVE, socket, file, count);
           var sink = TestPeer.dialling(socket, Reconnect.ASK)) {
-        assertThat(sink.greet().partitions())
+        assertThat(sink.handshake().partitions())
             .isEqualTo(count == 2 ? List.of() : List.of(new PartitionPosition("grid", 0, 5)));
         for (int i = 0; i < 4; i++) {
           sink.offer(TestPeer.part(5, i, 3 - i));
@@ -92,7 +92,7 @@ class ResumeTest {
   }
 
   @Test
-  void aSendersSamplesStandOnceThoughTheReceiverIsKilledThreeTimes() throws Exception {
+  void eachSampleIsStoredOnceThoughTheReceiverIsKilledThreeTimes() throws Exception {
     int count = 200_000;
     try (var send =
         Invocation.start(
@@ -101,7 +101,7 @@ class ResumeTest {
         long bytes = (Files.exists(file) ? Files.size(file) : 0) + 1_000_000;
         try (Forked _ = Forked.start(folder, RECEIVE, socket, file, count)) {
           await()
-              .atMost(PATIENCE)
+              .atMost(TIMEOUT)
               .pollInterval(Duration.ofMillis(2))
               .until(() -> Files.exists(file) && Files.size(file) > bytes);
         }

@@ -1,6 +1,6 @@
 package io.rdmaconnect.cli;
 
-import static io.rdmaconnect.cli.Invocation.PATIENCE;
+import static io.rdmaconnect.cli.Invocation.TIMEOUT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -188,7 +188,7 @@ class SendReceiveTest {
               update, "send --connect ? --protocol table --format bytes --input -", socket)
           .exits(0);
 
-      await().atMost(PATIENCE).untilAsserted(() -> assertThat(receive.lines()).contains(update));
+      await().atMost(TIMEOUT).untilAsserted(() -> assertThat(receive.lines()).contains(update));
     }
   }
 
@@ -201,10 +201,10 @@ class SendReceiveTest {
       peer.offer(new OutboundRecord().value(TestPeer.frame(0)));
       peer.offer(new OutboundRecord().value(TestPeer.frame(8)));
       await()
-          .atMost(PATIENCE)
+          .atMost(TIMEOUT)
           .untilAsserted(() -> assertThat(receive.out()).contains("signal0", "1 gaps (7 missing)"));
       size.set(new Terminal.Size(6, 1));
-      await().atMost(PATIENCE).until(() -> receive.out().endsWith("1 peer\033[0m"));
+      await().atMost(TIMEOUT).until(() -> receive.out().endsWith("1 peer\033[0m"));
 
       assertThat(receive.stop().exits(0).out())
           .startsWith("\033[?1049h")

@@ -26,7 +26,7 @@ record TestPeer(Outbound link) implements AutoCloseable {
 
   static TestPeer listening(Path socket) {
     TestPeer peer = open("rdma.listen", socket, Outbound.Reconnect.RESEND);
-    await().atMost(Invocation.PATIENCE).until(() -> peer.link.status().listening());
+    await().atMost(Invocation.TIMEOUT).until(() -> peer.link.status().listening());
     return peer;
   }
 
@@ -62,25 +62,25 @@ record TestPeer(Outbound link) implements AutoCloseable {
   }
 
   void offer(OutboundRecord record) {
-    assertThat(link.offer(record, Invocation.PATIENCE)).isTrue();
+    assertThat(link.offer(record, Invocation.TIMEOUT)).isTrue();
   }
 
   /** Waits for the receiver's positions, and lets it have what is offered next. */
-  PeerReport greet() {
+  PeerReport handshake() {
     PeerReport report =
-        await().atMost(Invocation.PATIENCE).until(link::peerReport, Objects::nonNull);
+        await().atMost(Invocation.TIMEOUT).until(link::peerReport, Objects::nonNull);
     link.restart(report);
     return report;
   }
 
   void awaitAllAcknowledged() {
-    assertThat(link.awaitAcknowledged(link.offered(), Invocation.PATIENCE)).isTrue();
+    assertThat(link.awaitAcknowledged(link.offered(), Invocation.TIMEOUT)).isTrue();
   }
 
   /** What the receiver had acknowledged when it hung up. */
   long acknowledgedAtHangUp() {
     await()
-        .atMost(Invocation.PATIENCE)
+        .atMost(Invocation.TIMEOUT)
         .until(() -> link.status().connections() > 0 && link.status().peers() == 0);
     return link.acknowledged();
   }

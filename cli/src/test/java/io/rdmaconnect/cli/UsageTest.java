@@ -55,10 +55,10 @@ class UsageTest {
           doctor --transport shm                            | Add --connect
           """)
   void aWrongCommandLineGetsItsCauseAndStatusTwo(String words, String message) {
-    Invocation run = Invocation.start(words).exits(2);
+    Invocation command = Invocation.start(words).exits(2);
 
-    assertThat(run.err()).contains(message).doesNotContain("Exception");
-    assertThat(run.out()).isEmpty();
+    assertThat(command.err()).contains(message).doesNotContain("Exception");
+    assertThat(command.out()).isEmpty();
   }
 
   @Test

@@ -13,7 +13,7 @@ public final class StopRequest {
 
   private final CountDownLatch finished = new CountDownLatch(1);
   private volatile boolean requested;
-  private volatile boolean heeded;
+  private volatile boolean awaitedOnSignal;
   private volatile @Nullable Closeable input;
 
   static StopRequest onSignals() {
@@ -23,12 +23,12 @@ public final class StopRequest {
   }
 
   /** Promises to read {@link #isRequested}, so that a signal waits for the command to tidy up. */
-  public void heed() {
-    heeded = true;
+  public void awaitOnSignal() {
+    awaitedOnSignal = true;
   }
 
   /** Has a stop close this input, which ends a read that blocks on it. */
-  public void closes(Closeable input) {
+  public void closeOnStop(Closeable input) {
     this.input = input;
   }
 
@@ -56,7 +56,7 @@ public final class StopRequest {
   private void requestAndWait() {
     request();
     try {
-      if (heeded && !finished.await(GRACE_SECONDS, TimeUnit.SECONDS)) {
+      if (awaitedOnSignal && !finished.await(GRACE_SECONDS, TimeUnit.SECONDS)) {
         System.err.println("rdma-connect: Still busy " + GRACE_SECONDS + " s after the signal.");
       }
     } catch (InterruptedException e) {

@@ -3,8 +3,8 @@ package io.rdmaconnect.cli.doctor;
 import io.rdmaconnect.cli.console.Console;
 import io.rdmaconnect.cli.console.Failure;
 import io.rdmaconnect.cli.options.Choices;
-import io.rdmaconnect.cli.options.Keys;
-import io.rdmaconnect.cli.options.Seconds;
+import io.rdmaconnect.cli.options.CommandConfig;
+import io.rdmaconnect.cli.options.SecondsConverter;
 import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.LinkKey;
 import io.rdmaconnect.transport.Transport;
@@ -63,7 +63,7 @@ public final class DoctorCommand implements Callable<Integer> {
   @Option(
       names = "--timeout",
       paramLabel = "SECONDS",
-      converter = Seconds.class,
+      converter = SecondsConverter.class,
       description = "The longest wait for a peer or a port. Default: 15.")
   Duration timeout = Duration.ofSeconds(15);
 
@@ -82,8 +82,8 @@ public final class DoctorCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     checkUsage();
-    Keys keys =
-        new Keys(connectorKeys)
+    CommandConfig keys =
+        new CommandConfig(connectorKeys)
             .option("--connect", LinkKey.CONNECT.key(), connect)
             .option("--transport", LinkKey.TRANSPORT.key(), transport)
             .option("--protocol", LinkKey.PROTOCOL.key(), protocol)
@@ -92,17 +92,17 @@ public final class DoctorCommand implements Callable<Integer> {
     List<ConnectorConfig> connectors = config == null ? List.of() : ConnectorConfig.read(config);
 
     var report = new Report(console);
-    var examination = new Examination(report, timeout);
-    examination.java();
+    var diagnostics = new Diagnostics(report, timeout);
+    diagnostics.java();
     for (ConnectorConfig connector : connectors) {
       Map<String, String> merged = new TreeMap<>(connector.keys());
       merged.putAll(connectorKeys);
-      examination.connector(new ConnectorConfig(connector.name(), merged), peers);
+      diagnostics.connector(new ConnectorConfig(connector.name(), merged), peers);
     }
     if (peerTransport != null) {
-      examination.peer(keys.asMap(), peerTransport);
+      diagnostics.peer(keys.asMap(), peerTransport);
     } else if (config == null) {
-      examination.host();
+      diagnostics.host();
     }
     report.finish();
     return report.problems() == 0 ? 0 : Failure.FAILED;

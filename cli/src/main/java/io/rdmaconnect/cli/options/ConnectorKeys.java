@@ -25,7 +25,7 @@ public final class ConnectorKeys {
           "format.converter",
           "sink.resume");
 
-  private static final int MAX_SLIPS = 2;
+  private static final int MAX_EDIT_DISTANCE = 2;
 
   private ConnectorKeys() {}
 
@@ -40,8 +40,8 @@ public final class ConnectorKeys {
   public static Optional<String> nearest(String unknown) {
     String plain = unknown.toLowerCase(Locale.ROOT).replaceAll("[_-]", ".");
     return all().stream()
-        .filter(key -> key.equals("rdma." + plain) || slips(plain, key) <= MAX_SLIPS)
-        .min(Comparator.comparingInt(key -> slips(plain, key)));
+        .filter(key -> key.equals("rdma." + plain) || editDistance(plain, key) <= MAX_EDIT_DISTANCE)
+        .min(Comparator.comparingInt(key -> editDistance(plain, key)));
   }
 
   /** The cause and remedy for an unknown key. */
@@ -65,7 +65,7 @@ public final class ConnectorKeys {
   }
 
   /** The Levenshtein distance. */
-  private static int slips(String from, String to) {
+  private static int editDistance(String from, String to) {
     int[] row = new int[to.length() + 1];
     for (int j = 0; j < row.length; j++) {
       row[j] = j;

@@ -18,11 +18,11 @@ public record FormatPair(FormatSettings from, FormatSettings to) {
   public record Side(String format, Map<String, String> options) {}
 
   /** Gives each of the keys to the sides that take it, and refuses one that neither does. */
-  public static FormatPair of(Keys keys, Side from, Side to) {
+  public static FormatPair of(CommandConfig keys, Side from, Side to) {
     return new FormatPair(settings(keys, from, to), settings(keys, to, from));
   }
 
-  private static FormatSettings settings(Keys keys, Side side, Side other) {
+  private static FormatSettings settings(CommandConfig keys, Side side, Side other) {
     Map<String, String> own = new HashMap<>(keys.asMap());
     for (FormatKey key : FormatKey.values()) {
       if (!key.appliesTo(side.format()) && key.appliesTo(other.format())) {
@@ -39,6 +39,6 @@ public record FormatPair(FormatSettings from, FormatSettings to) {
               own.put(key, value);
             });
     own.put(FormatKey.FORMAT.key(), side.format());
-    return Keys.formatOf(own);
+    return CommandConfig.formatOf(own);
   }
 }

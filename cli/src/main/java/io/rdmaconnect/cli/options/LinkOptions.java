@@ -64,12 +64,12 @@ public final class LinkOptions {
   Map<String, String> connectorKeys = new LinkedHashMap<>();
 
   /** These options as connector keys. */
-  public Keys keys() {
+  public CommandConfig keys() {
     boolean impliesUd =
         multicast != null
             && transport == null
             && !connectorKeys.containsKey(LinkKey.TRANSPORT.key());
-    return new Keys(connectorKeys)
+    return new CommandConfig(connectorKeys)
         .option("--listen", LinkKey.LISTEN.key(), joined(listen))
         .option("--connect", LinkKey.CONNECT.key(), joined(connect))
         .option("--multicast", LinkKey.MULTICAST_GROUP.key(), multicast)

@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 public final class LiveView implements AutoCloseable {
   private static final long FRAME_NANOS = 100_000_000;
   private static final int SILENT_FRAMES_TO_SWITCH = 20;
-  private static final int LEAST_COLUMNS = Panel.MARGIN + 10;
-  private static final int LEAST_ROWS = 6;
+  private static final int MIN_COLUMNS = Panel.MARGIN + 10;
+  private static final int MIN_ROWS = 6;
 
   private final Signals signals;
   private final Console console;
   private final RateHistory rates = new RateHistory(System.nanoTime());
-  private Scope scope;
+  private SignalPlot plot;
   private @Nullable Object followed;
   private int silentFrames;
   private long lastFrameNanos;
@@ -28,7 +28,7 @@ public final class LiveView implements AutoCloseable {
   public LiveView(Signals signals, Console console) {
     this.signals = signals;
     this.console = console;
-    this.scope = new Scope(signals);
+    this.plot = new SignalPlot(signals);
   }
 
   /** Takes a sample. Of several senders it follows the first, until that one falls silent. */
@@ -36,10 +36,10 @@ public final class LiveView implements AutoCloseable {
   public void add(Object sender, Sample sample, long missingBefore) {
     if (sender != followed && (followed == null || silentFrames >= SILENT_FRAMES_TO_SWITCH)) {
       followed = sender;
-      scope = new Scope(signals);
+      plot = new SignalPlot(signals);
     }
     if (sender == followed) {
-      scope.add(sample, missingBefore);
+      plot.add(sample, missingBefore);
       silentFrames = 0;
     }
   }
@@ -49,12 +49,12 @@ public final class LiveView implements AutoCloseable {
   }
 
   /** Draws every row at the window's present size, which also wipes out any log line. */
-  public void draw(Readings readings) {
+  public void draw(ReceiverStatus status) {
     lastFrameNanos = System.nanoTime();
     silentFrames++;
-    rates.update(readings, lastFrameNanos);
+    rates.update(status, lastFrameNanos);
     List<String> lines =
-        console.terminal().size().map(size -> frame(readings, size)).orElse(List.of());
+        console.terminal().size().map(size -> frame(status, size)).orElse(List.of());
     String start = (entered ? "" : Ansi.ENTER) + Ansi.HOME;
     entered = true;
     // Clearing comes first: after a full row it would take the last character too.
@@ -70,40 +70,40 @@ public final class LiveView implements AutoCloseable {
     }
   }
 
-  List<String> frame(Readings readings, Terminal.Size size) {
+  List<String> frame(ReceiverStatus status, Terminal.Size size) {
     List<String> lines = new ArrayList<>();
-    lines.add(headline(readings, size.columns()));
-    if (size.columns() >= LEAST_COLUMNS && size.rows() >= LEAST_ROWS) {
+    lines.add(headline(status, size.columns()));
+    if (size.columns() >= MIN_COLUMNS && size.rows() >= MIN_ROWS) {
       String rate = String.format(Locale.ROOT, "%-14s%9.0f /s", "rate", rates.perSecond());
       lines.add(
           rate
               + " ".repeat(Panel.MARGIN - rate.length())
               + rates.bars(size.columns() - Panel.MARGIN));
-      lines.addAll(scope.draw(size.columns(), size.rows() - 3));
+      lines.addAll(plot.draw(size.columns(), size.rows() - 3));
     }
     while (lines.size() < size.rows() - 1) {
       lines.add("");
     }
     if (lines.size() < size.rows()) {
-      lines.add(Ansi.paint(Ansi.YELLOW, cut(Console.printable(readings.notice()), size.columns())));
+      lines.add(Ansi.paint(Ansi.YELLOW, cut(Console.printable(status.message()), size.columns())));
     }
     return lines;
   }
 
-  private static String headline(Readings readings, int columns) {
+  private static String headline(ReceiverStatus status, int columns) {
     String peers =
-        readings.peers() == 0
+        status.peers() == 0
             ? "waiting"
-            : readings.peers() + (readings.peers() == 1 ? " peer" : " peers");
+            : status.peers() + (status.peers() == 1 ? " peer" : " peers");
     String text =
         String.format(
             Locale.ROOT,
             "%s   %,d records   %,d gaps (%,d missing)   %,d rejected",
             peers,
-            readings.records(),
-            readings.gaps(),
-            readings.missing(),
-            readings.rejected());
+            status.records(),
+            status.gaps(),
+            status.missing(),
+            status.rejected());
     return Ansi.paint(Ansi.BOLD, cut(text, columns));
   }
 

@@ -18,14 +18,14 @@ record Panel(List<Curve> curves) {
       List.of(Ansi.CYAN, Ansi.YELLOW, Ansi.MAGENTA, Ansi.GREEN, Ansi.BLUE, Ansi.RED);
   static final int MAX_CURVES = COLOURS.size();
 
-  record Curve(String name, String unit, Trace trace) {}
+  record Curve(String name, String unit, SignalHistory history) {}
 
-  int leastRows() {
+  int minRows() {
     return Math.max(2, curves.size());
   }
 
   List<String> draw(int columns, int rows) {
-    List<double[]> values = curves.stream().map(curve -> curve.trace().values()).toList();
+    List<double[]> values = curves.stream().map(curve -> curve.history().values()).toList();
     DoubleSummaryStatistics range =
         values.stream()
             .flatMapToDouble(Arrays::stream)
@@ -52,7 +52,7 @@ record Panel(List<Curve> curves) {
     }
     Curve curve = curves.get(row);
     return Ansi.paint(COLOURS.get(row), "%-14.14s".formatted(Console.printable(curve.name())))
-        + "%9s %-4.4s".formatted(number(curve.trace().newest()), Console.printable(curve.unit()));
+        + "%9s %-4.4s".formatted(number(curve.history().newest()), Console.printable(curve.unit()));
   }
 
   /** In at most nine columns. */

@@ -21,19 +21,19 @@ final class RateHistory {
     startNanos = nowNanos;
   }
 
-  void update(Readings readings, long nowNanos) {
+  void update(ReceiverStatus status, long nowNanos) {
     long elapsed = nowNanos - startNanos;
     if (elapsed < STEP_NANOS) {
       return;
     }
     steps.add(
-        new Step((readings.records() - startRecords) * 1e9 / elapsed, readings.gaps() > startGaps));
+        new Step((status.records() - startRecords) * 1e9 / elapsed, status.gaps() > startGaps));
     if (steps.size() > MAX_STEPS) {
       steps.removeFirst();
     }
     startNanos = nowNanos;
-    startRecords = readings.records();
-    startGaps = readings.gaps();
+    startRecords = status.records();
+    startGaps = status.gaps();
   }
 
   double perSecond() {

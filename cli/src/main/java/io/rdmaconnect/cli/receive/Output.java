@@ -20,7 +20,7 @@ interface Output extends AutoCloseable {
   default void commit() {}
 
   /** Whether a record that it holds already is to be left out. */
-  default boolean holdsEachOnce() {
+  default boolean deduplicates() {
     return false;
   }
 

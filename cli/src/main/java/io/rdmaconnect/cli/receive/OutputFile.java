@@ -39,7 +39,7 @@ final class OutputFile implements Output {
   }
 
   /** Locks the file, mends its end, and moves the places to where it stands. */
-  static OutputFile open(Path path, Places places, Consumer<String> say) {
+  static OutputFile open(Path path, OutputPositions positions, Consumer<String> say) {
     if (Files.exists(path) && !Files.isRegularFile(path)) {
       throw Failure.usage(
           path + " is no regular file, so it cannot be resumed. Name one, or leave out --output.");
@@ -48,7 +48,7 @@ final class OutputFile implements Output {
       FileChannel file = FileChannel.open(path, CREATE, READ, WRITE);
       try {
         lock(file, path);
-        return resume(path, file, places, say);
+        return resume(path, file, positions, say);
       } catch (IOException | RuntimeException e) {
         file.close();
         throw e;
@@ -58,12 +58,12 @@ final class OutputFile implements Output {
     }
   }
 
-  private static OutputFile resume(Path path, FileChannel file, Places places, Consumer<String> say)
+  private static OutputFile resume(Path path, FileChannel file, OutputPositions positions, Consumer<String> say)
       throws IOException {
     var journal = new RunJournal(path.toRealPath());
     long lines;
-    try (RunJournal.Replay replay = journal.replay(places)) {
-      lines = new Recovery(path, file, places, replay, say).run();
+    try (RunJournal.Replay replay = journal.replay(positions)) {
+      lines = new OutputRecovery(path, file, positions, replay, say).run();
       replay.finish();
     }
     // A killed process may have left lines that only the page cache holds.
@@ -117,7 +117,7 @@ final class OutputFile implements Output {
   }
 
   @Override
-  public boolean holdsEachOnce() {
+  public boolean deduplicates() {
     return true;
   }
 

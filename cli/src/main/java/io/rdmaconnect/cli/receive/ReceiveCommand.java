@@ -2,10 +2,10 @@ package io.rdmaconnect.cli.receive;
 
 import io.rdmaconnect.cli.console.Console;
 import io.rdmaconnect.cli.console.Failure;
-import io.rdmaconnect.cli.console.LinkWatch;
-import io.rdmaconnect.cli.options.Keys;
+import io.rdmaconnect.cli.console.LinkMonitor;
+import io.rdmaconnect.cli.options.CommandConfig;
 import io.rdmaconnect.cli.options.LinkOptions;
-import io.rdmaconnect.cli.options.Seconds;
+import io.rdmaconnect.cli.options.SecondsConverter;
 import io.rdmaconnect.cli.plot.LiveView;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.transport.Direction;
@@ -48,7 +48,7 @@ public final class ReceiveCommand implements Callable<Integer> {
   @Option(
       names = "--timeout",
       paramLabel = "SECONDS",
-      converter = Seconds.class,
+      converter = SecondsConverter.class,
       description = "Stop after this long with no new record. Default: 0, which is never.")
   Duration timeout = Duration.ZERO;
 
@@ -60,14 +60,14 @@ public final class ReceiveCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Keys keys = options.keys();
+    CommandConfig keys = options.keys();
     LinkSettings settings = keys.link(Direction.INBOUND);
     FormatSettings format = keys.format();
     OptionalLong count = options.count();
     LiveView view = view(format);
-    keys.noteUnused(Direction.INBOUND, console);
-    var places = new Places();
-    try (Output output = output(places, view != null)) {
+    keys.warnOfUnusedKeys(Direction.INBOUND, console);
+    var positions = new OutputPositions();
+    try (Output output = output(positions, view != null)) {
       long maxLines = Math.max(0, count.orElse(Long.MAX_VALUE) - output.earlierLines());
       if (output.earlierLines() > 0) {
         console.say(
@@ -81,16 +81,16 @@ public final class ReceiveCommand implements Callable<Integer> {
       if (maxLines == 0) {
         return 0;
       }
-      var notices = new Notices(console::say);
-      Receiver.Watcher watcher = view == null ? (_, _, _) -> {} : view::add;
+      var log = new RateLimitedLog(console::say);
+      Receiver.SampleListener listener = view == null ? (_, _, _) -> {} : view::add;
       var receiver =
-          new Receiver(settings.protocol(), format, output, places, notices, watcher, maxLines);
-      var watch = new LinkWatch(settings, timeout, console::say);
-      console.stop().heed();
+          new Receiver(settings.protocol(), format, output, positions, log, listener, maxLines);
+      var monitor = new LinkMonitor(settings, timeout, console::say);
+      console.stop().awaitOnSignal();
       try (Inbound link = Inbound.open("receive", settings)) {
-        new ReceiveLoop(receiver, notices, watch, view, console).run(link, count.isEmpty());
+        new ReceiveLoop(receiver, log, monitor, view, console).run(link, count.isEmpty());
       }
-      return count.isEmpty() || receiver.room() == 0 ? 0 : Failure.FAILED;
+      return count.isEmpty() || receiver.remainingLines() == 0 ? 0 : Failure.FAILED;
     }
   }
 
@@ -105,9 +105,9 @@ public final class ReceiveCommand implements Callable<Integer> {
     return new LiveView(format.signals(), console);
   }
 
-  private Output output(Places places, boolean plotting) {
+  private Output output(OutputPositions positions, boolean plotting) {
     if (file != null) {
-      return OutputFile.open(file, places, console::say);
+      return OutputFile.open(file, positions, console::say);
     }
     return quiet || plotting ? Output.NOWHERE : new StandardOutput(console.out());
   }

@@ -24,7 +24,7 @@ final class Receiver implements InboundHandler {
   private static final String MORE_HEADER = "rdma.more";
 
   /** Sees each sample that is written. */
-  interface Watcher {
+  interface SampleListener {
     /**
      * Takes a sample, which is valid until it returns.
      *
@@ -35,25 +35,25 @@ final class Receiver implements InboundHandler {
 
   private static final class Peer {
     final Run run;
-    final Place place;
+    final OutputPosition written;
     long acknowledged;
     boolean ended;
 
-    Peer(Run run, Place place) {
+    Peer(Run run, OutputPosition written) {
       this.run = run;
-      this.place = place;
+      this.written = written;
     }
   }
 
   private final Protocol protocol;
   private final @Nullable SampleCodec codec;
   private final Output output;
-  private final Places places;
-  private final Notices notices;
-  private final Watcher watcher;
+  private final OutputPositions positions;
+  private final RateLimitedLog log;
+  private final SampleListener listener;
   private final long maxLines;
-  private final Continuity continuity;
-  private final Tally tally = new Tally();
+  private final SequenceTrackers trackers;
+  private final ReceiveMetrics metrics = new ReceiveMetrics();
   private final IdentityHashMap<InboundStream, Peer> peers = new IdentityHashMap<>();
   private final SampleBatch samples = new SampleBatch();
   private final JsonLine line = new JsonLine();
@@ -62,27 +62,27 @@ final class Receiver implements InboundHandler {
       Protocol protocol,
       FormatSettings format,
       Output output,
-      Places places,
-      Notices notices,
-      Watcher watcher,
+      OutputPositions positions,
+      RateLimitedLog log,
+      SampleListener listener,
       long maxLines) {
     this.protocol = protocol;
     this.codec = format.hasCodec() ? format.newCodec() : null;
     this.output = output;
-    this.places = places;
-    this.notices = notices;
-    this.watcher = watcher;
+    this.positions = positions;
+    this.log = log;
+    this.listener = listener;
     this.maxLines = maxLines;
-    this.continuity = new Continuity(codec == null ? 0 : codec.sequenceBits());
+    this.trackers = new SequenceTrackers(codec == null ? 0 : codec.sequenceBits());
   }
 
-  Tally tally() {
-    return tally;
+  ReceiveMetrics metrics() {
+    return metrics;
   }
 
   /** How many more lines it will write. */
-  long room() {
-    return maxLines - tally.lines;
+  long remainingLines() {
+    return maxLines - metrics.lines;
   }
 
   /** Makes the lines safe, and only then tells their senders. */
@@ -90,8 +90,8 @@ final class Receiver implements InboundHandler {
     output.commit();
     peers.forEach(
         (stream, peer) -> {
-          if (peer.place.next() > peer.acknowledged) {
-            peer.acknowledged = peer.place.next();
+          if (peer.written.next() > peer.acknowledged) {
+            peer.acknowledged = peer.written.next();
             stream.acknowledge(peer.acknowledged);
           }
         });
@@ -102,16 +102,16 @@ final class Receiver implements InboundHandler {
   public void onConnect(InboundStream stream) {
     var run = new Run(stream.name(), stream.run());
     // Only on a ring do positions go on from one connection to the next.
-    var peer = new Peer(run, protocol == Protocol.RING ? places.of(run) : new Place());
+    var peer = new Peer(run, protocol == Protocol.RING ? positions.of(run) : new OutputPosition());
     peers.put(stream, peer);
     // A sink takes the reported offsets as committed, so they must be safe first.
     output.commit();
-    stream.resume(new Resume(peer.place.next(), places.partitionPositions()));
+    stream.resume(new Resume(peer.written.next(), positions.partitionPositions()));
   }
 
   @Override
   public void onRecord(InboundStream stream, InboundRecord record) {
-    if (room() == 0) {
+    if (remainingLines() == 0) {
       return;
     }
     Peer peer = peerOf(stream);
@@ -130,24 +130,24 @@ final class Receiver implements InboundHandler {
     } catch (FormatException e) {
       reject(describe(stream, record), e.getMessage());
     }
-    for (int i = 0; i < samples.size() && room() > 0; i++) {
+    for (int i = 0; i < samples.size() && remainingLines() > 0; i++) {
       line.setSample(samples.get(i));
       write(stream, peer, record, samples.size() - 1 - i);
     }
     if (samples.size() == 0) {
-      peer.place.moveTo(record.position(), 0);
+      peer.written.moveTo(record.position(), 0);
     }
   }
 
   @Override
   public void onDropped(InboundStream stream, long count, long nextPosition) {
-    if (room() == 0) {
+    if (remainingLines() == 0) {
       return;
     }
-    peerOf(stream).place.moveTo(nextPosition - 1, 0);
-    tally.dropped += count;
-    notices.note(
-        Notices.Kind.DROPPED,
+    peerOf(stream).written.moveTo(nextPosition - 1, 0);
+    metrics.dropped += count;
+    log.note(
+        RateLimitedLog.Kind.DROPPED,
         () ->
             "Dropped %d records from %s: the output is too slow. Raise -X rdma.buffer.bytes, or let a ring hold the sender back."
                 .formatted(count, stream.name()));
@@ -160,7 +160,7 @@ final class Receiver implements InboundHandler {
 
   @Override
   public void onDisconnect(InboundStream stream, String reason) {
-    continuity.end(stream);
+    trackers.end(stream);
     peerOf(stream).ended = true;
   }
 
@@ -170,58 +170,58 @@ final class Receiver implements InboundHandler {
     if (protocol != Protocol.RING) {
       output.append(line, 0, null, 0);
       count(stream);
-    } else if (peer.place.covers(record.position(), moreInMessage)) {
-      tally.held++;
+    } else if (peer.written.covers(record.position(), moreInMessage)) {
+      metrics.alreadyWritten++;
     } else {
       if (topic == null) {
         output.append(line, moreInMessage, peer.run, record.position());
         count(stream);
       } else {
-        writeKafkaLine(stream, topic, moreInMessage + partsToCome(record));
+        writeKafkaLine(stream, topic, moreInMessage + messagesToCome(record));
       }
-      peer.place.moveTo(record.position(), moreInMessage);
+      peer.written.moveTo(record.position(), moreInMessage);
     }
   }
 
   private void writeKafkaLine(InboundStream stream, String topic, long more) {
-    Place place = places.of(topic, line.partition());
-    if (output.holdsEachOnce() && place.covers(line.offset(), more)) {
-      tally.held++;
-      notices.note(
-          Notices.Kind.HELD,
+    OutputPosition written = positions.of(topic, line.partition());
+    if (output.deduplicates() && written.covers(line.offset(), more)) {
+      metrics.alreadyWritten++;
+      log.note(
+          RateLimitedLog.Kind.ALREADY_WRITTEN,
           () ->
               "Leaving out records that the file holds, such as offset %d of %s-%d. To have them again, name another file."
                   .formatted(line.offset(), topic, line.partition()));
       return;
     }
     output.append(line, more, null, 0);
-    place.moveTo(line.offset(), more);
+    written.moveTo(line.offset(), more);
     count(stream);
   }
 
   private void count(InboundStream stream) {
-    tally.lines++;
+    metrics.lines++;
     if (line.content() != JsonLine.Content.SAMPLE) {
       return;
     }
     Sample sample = line.sample();
-    Sequences sequences = continuity.of(stream, line);
+    Sequences sequences = trackers.of(stream, line);
     // A table is meant to skip samples.
     boolean isNumbered = sample.hasSequence() && protocol != Protocol.TABLE;
-    long missing = isNumbered ? sequences.next(sample.sequence(), tally) : 0;
+    long missing = isNumbered ? sequences.next(sample.sequence(), metrics) : 0;
     if (missing > 0) {
-      notices.note(
-          Notices.Kind.GAP,
+      log.note(
+          RateLimitedLog.Kind.GAP,
           () ->
               "Gap in %s: %d samples are missing before sequence %s."
                   .formatted(stream.name(), missing, Long.toUnsignedString(sample.sequence())));
     }
-    watcher.sample(sequences, sample, missing);
+    listener.sample(sequences, sample, missing);
   }
 
   private void reject(String what, String reason) {
-    tally.rejected++;
-    notices.note(Notices.Kind.REJECTED, () -> "Rejected " + what + ": " + reason);
+    metrics.rejected++;
+    log.note(RateLimitedLog.Kind.REJECTED, () -> "Rejected " + what + ": " + reason);
   }
 
   private Peer peerOf(InboundStream stream) {
@@ -234,7 +234,7 @@ final class Receiver implements InboundHandler {
         : "offset " + record.offset() + " of " + record.topic() + "-" + record.partition();
   }
 
-  private static long partsToCome(InboundRecord record) {
+  private static long messagesToCome(InboundRecord record) {
     for (Header header : record.headers()) {
       byte[] value = header.value();
       if (value != null && header.name().equals(MORE_HEADER)) {

@@ -27,9 +27,9 @@ import org.jspecify.annotations.Nullable;
  * before its line is written, so a crash can leave a mark too many, but never one too few.
  */
 final class RunJournal {
-  private static final int MAX_MARK_BYTES = 1024;
+  private static final int MAX_ENTRY_BYTES = 1024;
 
-  private record Mark(long outputByte, long position, Run run) {}
+  private record Entry(long outputByte, long position, Run run) {}
 
   private final Path path;
   private final ByteArrayOutputStream unsaved = new ByteArrayOutputStream();
@@ -43,8 +43,8 @@ final class RunJournal {
   /** Takes note of a line that is about to be written, and marks it unless it follows on. */
   void note(long outputByte, long more, @Nullable Run run, long position) {
     if (!Objects.equals(run, this.run) || (run != null && position != nextPosition)) {
-      String place = run == null ? "-1 0 " : position + " " + run.id() + " " + run.stream();
-      unsaved.writeBytes((outputByte + " " + place + "\n").getBytes(UTF_8));
+      String written = run == null ? "-1 0 " : position + " " + run.id() + " " + run.stream();
+      unsaved.writeBytes((outputByte + " " + written + "\n").getBytes(UTF_8));
     }
     this.run = run;
     nextPosition = more > 0 ? position : position + 1;
@@ -65,21 +65,21 @@ final class RunJournal {
     unsaved.reset();
   }
 
-  Replay replay(Places places) throws IOException {
-    return new Replay(places);
+  Replay replay(OutputPositions positions) throws IOException {
+    return new Replay(positions);
   }
 
   /** Walks the marks beside the output's lines. */
   final class Replay implements AutoCloseable {
-    private final Places places;
+    private final OutputPositions positions;
     private final InputStream in;
     private boolean begun;
-    private @Nullable Mark nextMark;
-    private int nextMarkBytes;
+    private @Nullable Entry nextEntry;
+    private int nextEntryBytes;
     private long usedBytes;
 
-    private Replay(Places places) throws IOException {
-      this.places = places;
+    private Replay(OutputPositions positions) throws IOException {
+      this.positions = positions;
       this.in =
           Files.exists(path)
               ? new BufferedInputStream(Files.newInputStream(path))
@@ -90,19 +90,19 @@ final class RunJournal {
     void line(long outputByte, long more) throws IOException {
       if (!begun) {
         begun = true;
-        nextMark = readMark();
+        nextEntry = readEntry();
       }
-      if (nextMark != null && nextMark.outputByte() < outputByte) {
+      if (nextEntry != null && nextEntry.outputByte() < outputByte) {
         throw doesNotMatch();
       }
-      if (nextMark != null && nextMark.outputByte() == outputByte) {
-        run = nextMark.position() < 0 ? null : nextMark.run();
-        nextPosition = nextMark.position();
-        usedBytes += nextMarkBytes;
-        nextMark = readMark();
+      if (nextEntry != null && nextEntry.outputByte() == outputByte) {
+        run = nextEntry.position() < 0 ? null : nextEntry.run();
+        nextPosition = nextEntry.position();
+        usedBytes += nextEntryBytes;
+        nextEntry = readEntry();
       }
       if (run != null) {
-        places.of(run).moveTo(nextPosition, more);
+        positions.of(run).moveTo(nextPosition, more);
         nextPosition += more > 0 ? 0 : 1;
       }
     }
@@ -122,24 +122,24 @@ final class RunJournal {
     }
 
     /** Null at the end, and for a half-written mark. */
-    private @Nullable Mark readMark() throws IOException {
+    private @Nullable Entry readEntry() throws IOException {
       var text = new ByteArrayOutputStream();
       for (int next; (next = in.read()) != '\n'; text.write(next)) {
         if (next < 0) {
           return null;
         }
-        if (text.size() == MAX_MARK_BYTES) {
+        if (text.size() == MAX_ENTRY_BYTES) {
           throw doesNotMatch();
         }
       }
-      nextMarkBytes = text.size() + 1;
+      nextEntryBytes = text.size() + 1;
       String[] fields = text.toString(UTF_8).split(" ", 4);
       if (fields.length < 4) {
         throw doesNotMatch();
       }
       try {
         var marked = new Run(fields[3], Long.parseLong(fields[2]));
-        return new Mark(Long.parseLong(fields[0]), Long.parseLong(fields[1]), marked);
+        return new Entry(Long.parseLong(fields[0]), Long.parseLong(fields[1]), marked);
       } catch (NumberFormatException e) {
         throw doesNotMatch();
       }

@@ -18,22 +18,22 @@ final class Sequences {
   }
 
   /** Counts what this number shows, and returns how many samples are missing before it. */
-  long next(long sequence, Tally tally) {
+  long next(long sequence, ReceiveMetrics metrics) {
     long ahead = begun ? (sequence - expected) << unusedBits >> unusedBits : 0;
     boolean startsOver = sequence == 0 && ahead < -1;
     if (startsOver || (ahead < 0 && mayHaveRestarted)) {
-      tally.restarts++;
+      metrics.restarts++;
       ahead = 0;
     }
     begun = true;
     mayHaveRestarted = false;
     if (ahead < 0) {
-      tally.repeats++;
+      metrics.repeats++;
       return 0;
     }
     if (ahead > 0) {
-      tally.gaps++;
-      tally.missing += Math.min(ahead, Long.MAX_VALUE - tally.missing);
+      metrics.gaps++;
+      metrics.missing += Math.min(ahead, Long.MAX_VALUE - metrics.missing);
     }
     expected = sequence + 1;
     return ahead;

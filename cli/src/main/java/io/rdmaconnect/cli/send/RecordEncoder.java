@@ -14,18 +14,18 @@ import org.jspecify.annotations.Nullable;
 final class RecordEncoder {
   private final SampleCodec codec;
   private final boolean takesBytes;
-  private final byte @Nullable [] usualKey;
+  private final byte @Nullable [] defaultKey;
   private final boolean stampsWallClock;
   private final ByteSink message = new ByteSink();
   private final OutboundRecord record = new OutboundRecord();
 
   /** With the format bytes, a sample goes as a frame of the default format. */
-  RecordEncoder(FormatSettings format, byte @Nullable [] usualKey, boolean stampsWallClock) {
+  RecordEncoder(FormatSettings format, byte @Nullable [] defaultKey, boolean stampsWallClock) {
     this.takesBytes = !format.hasCodec();
     this.codec =
         (takesBytes ? FormatSettings.of(Formats.DEFAULT, format.signals().toString()) : format)
             .newCodec();
-    this.usualKey = usualKey;
+    this.defaultKey = defaultKey;
     this.stampsWallClock = stampsWallClock;
   }
 
@@ -36,7 +36,7 @@ final class RecordEncoder {
     }
     codec.encode(sample, message.clear());
     return record
-        .key(key == null ? usualKey : key)
+        .key(key == null ? defaultKey : key)
         .value(message.array(), 0, message.size())
         .timestampNanos(sample.hasOrigin() ? sample.originNanos() : OutboundRecord.NO_TIMESTAMP);
   }
@@ -47,7 +47,7 @@ final class RecordEncoder {
       throw new FormatException("It holds bytes and no sample. Send it with --format bytes.");
     }
     return record
-        .key(key == null ? usualKey : key)
+        .key(key == null ? defaultKey : key)
         .value(value)
         .timestampNanos(OutboundRecord.NO_TIMESTAMP);
   }

@@ -6,9 +6,9 @@ import io.rdmaconnect.cli.console.Console;
 import io.rdmaconnect.cli.console.Failure;
 import io.rdmaconnect.cli.options.Choices;
 import io.rdmaconnect.cli.options.FormatPair;
-import io.rdmaconnect.cli.options.Keys;
+import io.rdmaconnect.cli.options.CommandConfig;
 import io.rdmaconnect.cli.options.LinkOptions;
-import io.rdmaconnect.cli.options.Seconds;
+import io.rdmaconnect.cli.options.SecondsConverter;
 import io.rdmaconnect.formats.FormatKey;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Formats;
@@ -75,7 +75,7 @@ public final class SendCommand implements Callable<Integer> {
   @Option(
       names = "--timeout",
       paramLabel = "SECONDS",
-      converter = Seconds.class,
+      converter = SecondsConverter.class,
       description = "Fail after this long with no peer or no progress. 0 is never. Default: 120.")
   Duration timeout = Duration.ofMinutes(2);
 
@@ -87,45 +87,45 @@ public final class SendCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Keys keys = options.keys().option("--stream", LinkKey.STREAM_NAME.key(), stream);
+    CommandConfig keys = options.keys().option("--stream", LinkKey.STREAM_NAME.key(), stream);
     LinkSettings settings = keys.link(Direction.OUTBOUND);
     long limit = options.count().orElse(Long.MAX_VALUE);
-    Pace pace = pace();
-    keys.noteUnused(Direction.OUTBOUND, console);
-    console.stop().heed();
-    try (Source source = source(keys);
+    RateLimiter limiter = limiter();
+    keys.warnOfUnusedKeys(Direction.OUTBOUND, console);
+    console.stop().awaitOnSignal();
+    try (RecordInput records = openInput(keys);
         Outbound link = Outbound.open("send", settings, Outbound.Reconnect.RESEND)) {
-      var sender = new Sender(link, settings, pace, timeout, console);
-      return sender.send(source, limit) ? 0 : Failure.FAILED;
+      var sender = new Sender(link, settings, limiter, timeout, console);
+      return sender.send(records, limit) ? 0 : Failure.FAILED;
     }
   }
 
-  private @Nullable Pace pace() {
+  private @Nullable RateLimiter limiter() {
     if (!Double.isFinite(rate) || rate < 0) {
       throw Failure.usage("--rate is " + rate + ". Give the samples a second, such as 10000.");
     }
-    return rate == 0 ? null : new Pace(rate);
+    return rate == 0 ? null : new RateLimiter(rate);
   }
 
-  private Source source(Keys keys) {
+  private RecordInput openInput(CommandConfig keys) {
     if (input == null) {
       if (inputFormat != null || !inputOptions.isEmpty()) {
         throw Failure.usage("--input-format and --input-option describe a file. Add --input FILE.");
       }
       FormatSettings format = keys.format();
-      return new GeneratedSource(format.signals(), encoder(format));
+      return new GeneratedInput(format.signals(), encoder(format));
     }
     FormatPair formats =
         FormatPair.of(
             keys,
             new FormatPair.Side(
-                inputFormat == null ? FileSource.formatOf(input) : inputFormat, inputOptions),
+                inputFormat == null ? FileInput.formatOf(input) : inputFormat, inputOptions),
             new FormatPair.Side(
                 keys.asMap().getOrDefault(FormatKey.FORMAT.key(), Formats.DEFAULT), Map.of()));
     if (!formats.from().hasCodec()) {
       throw Failure.usage("A file of bytes is jsonl. Use --format bytes, and no --input-format.");
     }
-    return FileSource.open(input, formats.from(), encoder(formats.to()), console);
+    return FileInput.open(input, formats.from(), encoder(formats.to()), console);
   }
 
   private RecordEncoder encoder(FormatSettings format) {

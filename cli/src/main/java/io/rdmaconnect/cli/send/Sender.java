@@ -2,7 +2,7 @@ package io.rdmaconnect.cli.send;
 
 import io.rdmaconnect.cli.console.Console;
 import io.rdmaconnect.cli.console.Failure;
-import io.rdmaconnect.cli.console.LinkWatch;
+import io.rdmaconnect.cli.console.LinkMonitor;
 import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.LinkState;
@@ -18,65 +18,65 @@ import org.jspecify.annotations.Nullable;
 /** Offers a source's records to a link, and waits until the peer has them all. */
 final class Sender {
   /** The longest wait before looking at the link, the timeout and the stop request again. */
-  private static final Duration SLICE = Duration.ofMillis(50);
+  private static final Duration MAX_WAIT = Duration.ofMillis(50);
 
   private static final Duration PEER_POLL = Duration.ofMillis(5);
   private static final Duration GRACE_AFTER_STOP = Duration.ofSeconds(2);
 
   private final Outbound link;
   private final LinkSettings settings;
-  private final @Nullable Pace pace;
+  private final @Nullable RateLimiter limiter;
   private final Console console;
-  private final LinkWatch watch;
-  private long lastLookNanos = System.nanoTime();
+  private final LinkMonitor monitor;
+  private long lastCheckNanos = System.nanoTime();
 
   Sender(
       Outbound link,
       LinkSettings settings,
-      @Nullable Pace pace,
+      @Nullable RateLimiter limiter,
       Duration timeout,
       Console console) {
     this.link = link;
     this.settings = settings;
-    this.pace = pace;
+    this.limiter = limiter;
     this.console = console;
-    this.watch = new LinkWatch(settings, timeout, console::say);
+    this.monitor = new LinkMonitor(settings, timeout, console::say);
   }
 
   /** Sends up to {@code limit} records, and says whether the peer has all that it should. */
-  boolean send(Source source, long limit) {
+  boolean send(RecordInput records, long limit) {
     try {
-      while (link.offered() < limit && !isStopping() && advance(source)) {
+      while (link.offered() < limit && !isStopping() && advance(records)) {
         if (link.offered() == 0) {
           awaitPeer();
         }
-        awaitTurn();
-        offer(source);
+        throttle();
+        offer(records);
       }
       awaitAcknowledged();
       return !isStopping();
     } finally {
-      watch.count(link.acknowledged());
-      console.say(tally());
+      monitor.count(link.acknowledged());
+      console.say(summary());
     }
   }
 
-  private boolean advance(Source source) {
+  private boolean advance(RecordInput records) {
     try {
-      return source.advance();
+      return records.advance();
     } catch (Failure badInput) {
       throw afterDelivery(badInput);
     }
   }
 
-  private void offer(Source source) {
+  private void offer(RecordInput records) {
     try {
-      OutboundRecord record = source.record();
+      OutboundRecord record = records.record();
       do {
-        lookIfDue();
-      } while (!isStopping() && !link.offer(record, SLICE));
+        checkLinkIfDue();
+      } while (!isStopping() && !link.offer(record, MAX_WAIT));
     } catch (FormatException | RecordRefusedException e) {
-      throw afterDelivery(Failure.of(source.position() + ": " + e.getMessage(), e));
+      throw afterDelivery(Failure.of(records.position() + ": " + e.getMessage(), e));
     }
   }
 
@@ -89,70 +89,70 @@ final class Sender {
   /** Records that queued up before the link could send would leave as a burst. */
   private void awaitPeer() {
     while (!isStopping() && link.status().state() != LinkState.CONNECTED) {
-      look();
+      checkLink();
       LockSupport.parkNanos(PEER_POLL.toNanos());
     }
     long start = System.nanoTime();
     while (!isStopping() && System.nanoTime() - start < settings.flow().startDelay().toNanos()) {
       LockSupport.parkNanos(PEER_POLL.toNanos());
     }
-    look();
+    checkLink();
   }
 
-  private void awaitTurn() {
-    if (pace == null) {
+  private void throttle() {
+    if (limiter == null) {
       return;
     }
-    for (long wait; !isStopping() && (wait = pace.take(System.nanoTime())) > 0; ) {
-      LockSupport.parkNanos(Math.min(wait, SLICE.toNanos()));
-      lookIfDue();
+    for (long wait; !isStopping() && (wait = limiter.tryAcquire(System.nanoTime())) > 0; ) {
+      LockSupport.parkNanos(Math.min(wait, MAX_WAIT.toNanos()));
+      checkLinkIfDue();
     }
   }
 
   private void awaitAcknowledged() {
-    while (!isStopping() && !link.awaitAcknowledged(link.offered(), SLICE)) {
-      look();
+    while (!isStopping() && !link.awaitAcknowledged(link.offered(), MAX_WAIT)) {
+      checkLink();
     }
     if (isStopping() && link.status().state() == LinkState.CONNECTED) {
       var _ = link.awaitAcknowledged(link.offered(), GRACE_AFTER_STOP);
     }
   }
 
-  private void lookIfDue() {
-    if (System.nanoTime() - lastLookNanos >= SLICE.toNanos()) {
-      look();
+  private void checkLinkIfDue() {
+    if (System.nanoTime() - lastCheckNanos >= MAX_WAIT.toNanos()) {
+      checkLink();
     }
   }
 
-  private void look() {
-    lastLookNanos = System.nanoTime();
+  private void checkLink() {
+    lastCheckNanos = System.nanoTime();
     LinkStatus status = link.status();
     long acknowledged = link.acknowledged();
-    watch.observe(status, acknowledged);
+    monitor.observe(status, acknowledged);
     if (acknowledged == link.offered()
         && (acknowledged > 0 || status.state() == LinkState.CONNECTED)) {
-      watch.excuse();
+      monitor.restartTimeout();
     }
-    if (watch.hasTimedOut()) {
-      throw watch.timedOut(
+    if (monitor.hasTimedOut()) {
+      throw monitor.timedOut(
           status,
           "The peer is connected, but takes no records. See whether its connector is paused or its"
               + " Kafka is down, or raise --timeout.");
     }
-    if (watch.takeReport()) {
-      console.say("So far: " + acknowledged + " records" + watch.pace() + ".");
+    if (monitor.claimProgressLine()) {
+      console.say("So far: " + acknowledged + " records" + monitor.throughput() + ".");
     }
   }
 
-  private String tally() {
+  private String summary() {
     long done = link.acknowledged();
-    long owed = link.offered() - done;
+    long unacknowledged = link.offered() - done;
     boolean acknowledges = settings.protocol() == Protocol.RING;
     String rest =
-        owed > 0
-            ? "; " + owed + (acknowledges ? " more are not acknowledged" : " more did not leave")
+        unacknowledged > 0
+            ? "; " + unacknowledged + (acknowledges ? " more are not acknowledged" : " more did not leave")
             : acknowledges && done > 0 ? ", all acknowledged" : "";
-    return "Sent " + done + " records" + watch.pace() + rest + ".";
+    return "Sent " + done + " records" + monitor.throughput() + rest + ".";
   }
 
   private boolean isStopping() {

@@ -34,7 +34,7 @@ final class NodeImport {
   private final String name;
   private final JsonNode config;
   private final NodeSettings node;
-  private final Paths paths;
+  private final VillasPaths paths;
   private final @Nullable String villasHost;
   private final Consumer<String> note;
   private final boolean forSource;
@@ -50,7 +50,7 @@ final class NodeImport {
     this.name = name;
     this.config = config;
     this.node = new NodeSettings(config.path("nodes").path(name));
-    this.paths = new Paths(config);
+    this.paths = new VillasPaths(config);
     this.villasHost = villasHost;
     this.note = note;
     this.forSource =
@@ -75,12 +75,12 @@ final class NodeImport {
     addresses(datagrams);
     keys.put(FormatKey.FORMAT.key(), Formats.DEFAULT);
     Signals signals = signals();
-    new QueueImport(node, keys, this::lost).run(forSource);
+    new QueueImport(node, keys, this::notCarriedOver).run(forSource);
     frameLimit(signals);
     if (!forSource) {
       pace();
     }
-    node.untaken().forEach(path -> lost(path, whyNotCarried(path)));
+    node.unreadPaths().forEach(path -> notCarriedOver(path, whyNotCarried(path)));
     try {
       var _ =
           LinkSettings.parse(
@@ -148,7 +148,7 @@ final class NodeImport {
     if (own != null && (!dials || (fallsBack && !datagrams))) {
       put(LinkKey.CONNECT, own);
     } else if (fallsBack) {
-      lost(
+      notCarriedOver(
           "out.use_fallback",
           "the connector cannot dial this node, so start it before VILLASnode"
               + (datagrams ? "" : ", or give --villas-host"));
@@ -235,7 +235,7 @@ final class NodeImport {
     };
   }
 
-  private void lost(String path, String reason) {
+  private void notCarriedOver(String path, String reason) {
     note.accept(notCarried(path + ": " + reason));
   }
 

@@ -30,7 +30,7 @@ final class NodeSettings {
     return peek(path);
   }
 
-  List<String> untaken() {
+  List<String> unreadPaths() {
     List<String> paths = new ArrayList<>();
     for (var setting : node.properties()) {
       String name = setting.getKey();

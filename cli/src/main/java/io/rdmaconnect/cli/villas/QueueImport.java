@@ -12,17 +12,17 @@ final class QueueImport {
 
   private final NodeSettings node;
   private final Map<String, String> keys;
-  private final BiConsumer<String, String> lost;
+  private final BiConsumer<String, String> notCarriedOver;
 
   /**
    * Prepares to add to {@code keys}.
    *
    * @param lost takes each setting that is not carried over, and the reason
    */
-  QueueImport(NodeSettings node, Map<String, String> keys, BiConsumer<String, String> lost) {
+  QueueImport(NodeSettings node, Map<String, String> keys, BiConsumer<String, String> notCarriedOver) {
     this.node = node;
     this.keys = keys;
-    this.lost = lost;
+    this.notCarriedOver = notCarriedOver;
   }
 
   /** The connector does what the node does, in the other direction: a source receives. */
@@ -51,7 +51,7 @@ final class QueueImport {
     if (flag.isBoolean()) {
       keys.put(LinkKey.INLINE_ENABLED.key(), flag.asText());
     } else if (!flag.isMissingNode()) {
-      lost.accept("out.send_inline", flag + " is neither true nor false");
+      notCarriedOver.accept("out.send_inline", flag + " is neither true nor false");
     }
   }
 
@@ -60,7 +60,7 @@ final class QueueImport {
     if (chosen == null) {
       carry(path, LinkKey.BATCH_SIZE);
     } else if (node.has(path) && !node.take(path).asText().equals(chosen)) {
-      lost.accept(path, "one rdma.batch.size serves both directions, and it is " + chosen);
+      notCarriedOver.accept(path, "one rdma.batch.size serves both directions, and it is " + chosen);
     }
   }
 
@@ -76,7 +76,7 @@ final class QueueImport {
       return OptionalLong.of(value.asLong());
     }
     if (!value.isMissingNode()) {
-      lost.accept(path, value + " is not a whole number from " + min + " to " + max);
+      notCarriedOver.accept(path, value + " is not a whole number from " + min + " to " + max);
     }
     return OptionalLong.empty();
   }

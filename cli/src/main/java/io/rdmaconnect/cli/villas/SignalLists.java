@@ -24,7 +24,7 @@ final class SignalLists {
    * @param lost takes each part that is not carried over, with the reason
    * @throws FormatException if it is no signal list
    */
-  static Signals read(JsonNode list, Consumer<String> lost) {
+  static Signals read(JsonNode list, Consumer<String> notCarriedOver) {
     if (list.isTextual()) {
       return Signals.parse(list.asText());
     }
@@ -35,7 +35,7 @@ final class SignalLists {
     Set<String> others = new TreeSet<>();
     entries.forEach(entry -> entry.properties().forEach(each -> others.add(each.getKey())));
     others.removeIf(key -> CARRIED.contains(key) || (list.isObject() && key.equals("count")));
-    others.forEach(key -> lost.accept(key + ": a signal here has a name, a type and a unit only"));
+    others.forEach(key -> notCarriedOver.accept(key + ": a signal here has a name, a type and a unit only"));
 
     List<Signal> signals = new ArrayList<>();
     for (int i = 0; i < (list.isArray() ? list.size() : count(list)); i++) {
@@ -45,7 +45,7 @@ final class SignalLists {
       try {
         return Signals.of(signals);
       } catch (FormatException e) {
-        lost.accept("name: the types are kept, but no names or units. " + e.getMessage());
+        notCarriedOver.accept("name: the types are kept, but no names or units. " + e.getMessage());
       }
     }
     return Signals.unnamed(signals.stream().map(Signal::type).toList());

@@ -21,8 +21,8 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 
 class LiveViewTest {
-  private static final Readings READINGS =
-      new Readings(1, 12_345, 2, 9, 0, "A peer's \033[2J text");
+  private static final ReceiverStatus STATUS =
+      new ReceiverStatus(1, 12_345, 2, 9, 0, "A peer's \033[2J text");
 
   @Provide
   Arbitrary<List<List<Double>>> samples() {
@@ -97,7 +97,7 @@ class LiveViewTest {
   }
 
   private static List<String> plain(LiveView view, int columns, int rows) {
-    return view.frame(READINGS, new Terminal.Size(columns, rows)).stream()
+    return view.frame(STATUS, new Terminal.Size(columns, rows)).stream()
         .map(line -> line.replaceAll("\033\\[[0-9]+m", ""))
         .toList();
   }

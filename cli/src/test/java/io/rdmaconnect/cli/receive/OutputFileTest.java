@@ -53,7 +53,7 @@ class OutputFileTest {
   void leavesAFileThatItDidNotWriteAlone(String text) throws IOException {
     Path file = Files.writeString(folder.resolve("out"), text);
 
-    assertThatThrownBy(() -> OutputFile.open(file, new Places(), _ -> {}))
+    assertThatThrownBy(() -> OutputFile.open(file, new OutputPositions(), _ -> {}))
         .isInstanceOf(Failure.class)
         .hasMessageContaining("is not one that receive writes");
     assertThat(file).hasContent(text);
@@ -63,7 +63,7 @@ class OutputFileTest {
   void cutsTheZerosThatAPowerCutLeaves() throws IOException {
     Path file = Files.writeString(folder.resolve("out"), LINE + "\0".repeat(4096));
 
-    try (OutputFile output = OutputFile.open(file, new Places(), _ -> {})) {
+    try (OutputFile output = OutputFile.open(file, new OutputPositions(), _ -> {})) {
       assertThat(output.earlierLines()).isEqualTo(1);
     }
     assertThat(Files.readString(file)).isEqualTo(LINE);
@@ -76,10 +76,10 @@ class OutputFileTest {
     Files.delete(file);
     appendMissing(file, List.of(new Line(null, 0, 0)));
 
-    var places = new Places();
-    OutputFile.open(file, places, _ -> {}).close();
+    var positions = new OutputPositions();
+    OutputFile.open(file, positions, _ -> {}).close();
 
-    assertThat(places.of(RUNS.getFirst()).next()).isZero();
+    assertThat(positions.of(RUNS.getFirst()).next()).isZero();
   }
 
   private static List<Line> interleavedLines(Random random) {
@@ -96,16 +96,16 @@ class OutputFileTest {
   }
 
   private static void appendMissing(Path file, List<Line> lines) {
-    var places = new Places();
-    try (OutputFile output = OutputFile.open(file, places, _ -> {})) {
+    var positions = new OutputPositions();
+    try (OutputFile output = OutputFile.open(file, positions, _ -> {})) {
       for (int i = 0; i < lines.size(); i++) {
         Line line = lines.get(i);
         JsonLine json = new JsonLine().setSample(new Sample().setSequence(i).addFloat(i));
         if (line.run() == null) {
           json.setPosition("grid", 0, line.position());
         }
-        Place place = line.run() == null ? places.of("grid", 0) : places.of(line.run());
-        if (!place.covers(line.position(), line.more())) {
+        OutputPosition written = line.run() == null ? positions.of("grid", 0) : positions.of(line.run());
+        if (!written.covers(line.position(), line.more())) {
           output.append(json, line.more(), line.run(), line.position());
         }
       }

@@ -13,29 +13,29 @@ class SequencesTest {
   void countsEveryMissingSampleAcrossTheWrap(
       @ForAll List<@IntRange(min = 0, max = 5) Integer> losses) {
     var sequences = new Sequences(32);
-    var tally = new Tally();
+    var metrics = new ReceiveMetrics();
     long sequence = (1L << 32) - 20;
-    sequences.next(sequence, tally);
+    sequences.next(sequence, metrics);
     for (int lost : losses) {
       sequence += 1 + lost;
-      assertThat(sequences.next(sequence & 0xFFFF_FFFFL, tally)).isEqualTo(lost);
+      assertThat(sequences.next(sequence & 0xFFFF_FFFFL, metrics)).isEqualTo(lost);
     }
 
-    assertThat(tally.missing).isEqualTo(losses.stream().mapToLong(lost -> lost).sum());
-    assertThat(tally.gaps).isEqualTo(losses.stream().filter(lost -> lost > 0).count());
-    assertThat(tally.repeats + tally.restarts).isZero();
+    assertThat(metrics.missing).isEqualTo(losses.stream().mapToLong(lost -> lost).sum());
+    assertThat(metrics.gaps).isEqualTo(losses.stream().filter(lost -> lost > 0).count());
+    assertThat(metrics.repeats + metrics.restarts).isZero();
   }
 
   @Example
   void aLowerNumberIsARestartOnlyOnANewConnection() {
     var sequences = new Sequences(64);
-    var tally = new Tally();
-    sequences.next(10, tally);
-    sequences.next(5, tally);
+    var metrics = new ReceiveMetrics();
+    sequences.next(10, metrics);
+    sequences.next(5, metrics);
     sequences.reconnected();
-    sequences.next(5, tally);
-    sequences.next(6, tally);
+    sequences.next(5, metrics);
+    sequences.next(6, metrics);
 
-    assertThat(tally.faults()).startsWith("0 gaps (0 missing), 1 repeats, 1 restarts");
+    assertThat(metrics.faults()).startsWith("0 gaps (0 missing), 1 repeats, 1 restarts");
   }
 }

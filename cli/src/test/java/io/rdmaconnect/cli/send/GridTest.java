@@ -26,7 +26,7 @@ class GridTest {
   @Example
   void theDefaultFrameHas104Bytes() {
     var encoder = new RecordEncoder(FormatSettings.of("bytes", ""), null, false);
-    var source = new GeneratedSource(Signals.UNDECLARED, encoder);
+    var source = new GeneratedInput(Signals.UNDECLARED, encoder);
     source.advance();
 
     assertThat(source.record().valueLength()).isEqualTo(104);

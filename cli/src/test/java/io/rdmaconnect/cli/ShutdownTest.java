@@ -1,6 +1,6 @@
 package io.rdmaconnect.cli;
 
-import static io.rdmaconnect.cli.Invocation.PATIENCE;
+import static io.rdmaconnect.cli.Invocation.TIMEOUT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -10,13 +10,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Signals and closed pipes, on real processes. */
-class EndingTest {
+class ShutdownTest {
   private static final int TERMINATED = 128 + 15;
 
   @TempDir Path folder;
 
   @Test
-  void aTerminatedReceiverGivesItsTallyAndRemovesItsSocket() throws Exception {
+  void aTerminatedReceiverPrintsItsSummaryAndRemovesItsSocket() throws Exception {
     Path socket = folder.resolve("s");
     try (var receive = Forked.start(folder, "receive --listen ? --quiet", socket)) {
       Invocation.start("send --connect ? --count 7", socket).exits(0);
@@ -32,7 +32,7 @@ class EndingTest {
     try (var receive = Invocation.start("receive --listen ?", socket);
         var send = Forked.start(folder, "send --connect ? --input -", socket)) {
       send.process().outputWriter(UTF_8).append("{\"values\":[1.5]}\n").flush();
-      await().atMost(PATIENCE).until(() -> receive.lines().size() == 1);
+      await().atMost(TIMEOUT).until(() -> receive.lines().size() == 1);
 
       assertThat(send.terminate().exits(TERMINATED).err())
           .contains("Sent 1 records")

@@ -4,16 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 
-class PaceTest {
+class RateLimiterTest {
   private static final long MILLI = 1_000_000;
 
   @Test
   void lateWakeUpsDoNotAddUp() {
-    var pace = new Pace(1000);
+    var limiter = new RateLimiter(1000);
     long now = Long.MAX_VALUE - 5 * MILLI;
     long start = now;
     for (int sent = 0; sent <= 1000; sent++) {
-      for (long wait; (wait = pace.take(now)) > 0; ) {
+      for (long wait; (wait = limiter.tryAcquire(now)) > 0; ) {
         now += wait + MILLI / 3;
       }
     }
@@ -23,10 +23,10 @@ class PaceTest {
 
   @Test
   void aLongStallIsFollowedByNoBurst() {
-    var pace = new Pace(1000);
-    pace.take(0);
+    var limiter = new RateLimiter(1000);
+    limiter.tryAcquire(0);
 
-    assertThat(pace.take(5000 * MILLI)).isZero();
-    assertThat(pace.take(5000 * MILLI)).isEqualTo(MILLI);
+    assertThat(limiter.tryAcquire(5000 * MILLI)).isZero();
+    assertThat(limiter.tryAcquire(5000 * MILLI)).isEqualTo(MILLI);
   }
 }

@@ -3,11 +3,11 @@ package io.rdmaconnect.cli.plot;
 import java.util.Arrays;
 
 /** The newest values of one signal. Places with no value, such as a gap's, hold NaN. */
-final class Trace {
+final class SignalHistory {
   private final double[] values;
   private int next;
 
-  Trace(int length) {
+  SignalHistory(int length) {
     values = new double[length];
     Arrays.fill(values, Double.NaN);
   }

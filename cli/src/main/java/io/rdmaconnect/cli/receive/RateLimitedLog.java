@@ -6,16 +6,16 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Reports trouble with records as it happens, at a rate that a peer cannot drive up. */
-final class Notices {
+final class RateLimitedLog {
   /** Each kind has its own allowance, so that a flood of one hides no other. */
   enum Kind {
     REJECTED,
     DROPPED,
     GAP,
-    HELD
+    ALREADY_WRITTEN
   }
 
-  private static final int FREE_NOTICES = 10;
+  private static final int UNLIMITED_WARNINGS = 10;
   private static final long INTERVAL_NANOS = 5_000_000_000L;
 
   private static final class Allowance {
@@ -27,18 +27,18 @@ final class Notices {
   private final Map<Kind, Allowance> allowances = new EnumMap<>(Kind.class);
   private String latest = "";
 
-  Notices(Consumer<String> say) {
+  RateLimitedLog(Consumer<String> say) {
     this.say = say;
   }
 
   void note(Kind kind, Supplier<String> text) {
     Allowance allowance = allowances.computeIfAbsent(kind, _ -> new Allowance());
     long now = System.nanoTime();
-    int free = kind == Kind.HELD ? 1 : FREE_NOTICES;
+    int free = kind == Kind.ALREADY_WRITTEN ? 1 : UNLIMITED_WARNINGS;
     if (++allowance.events <= free || now - allowance.lastNanos >= INTERVAL_NANOS) {
       allowance.lastNanos = now;
       latest = text.get();
-      say.accept(allowance.events < FREE_NOTICES ? latest : latest + " The tally counts the rest.");
+      say.accept(allowance.events < UNLIMITED_WARNINGS ? latest : latest + " The tally counts the rest.");
     }
   }
 

@@ -4,11 +4,11 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Keeps the entries used last, since peers choose the keys and could make any number. */
-final class RecentMap<K, V> extends LinkedHashMap<K, V> {
+final class LruMap<K, V> extends LinkedHashMap<K, V> {
   private static final long serialVersionUID = 1;
   private static final int MAX_ENTRIES = 16_384;
 
-  RecentMap() {
+  LruMap() {
     super(16, 0.75f, true);
   }
 

@@ -16,13 +16,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the checks in an order in which each can rely on those before it. */
-final class Examination {
+final class Diagnostics {
   private final Report report;
   private final Duration timeout;
   private boolean hasLookedAtVerbs;
   private @Nullable HostChecks verbs;
 
-  Examination(Report report, Duration timeout) {
+  Diagnostics(Report report, Duration timeout) {
     this.report = report;
     this.timeout = timeout;
   }

@@ -15,13 +15,13 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Reads an output file once, a line at a time, to find where it stands and to mend its end. */
-final class Recovery {
+final class OutputRecovery {
   private static final int MAX_LINE_BYTES = 3 << 29;
   private static final List<String> LINE_STARTS = List.of("{\"sequence\":", "{\"value\":");
 
   private final Path path;
   private final FileChannel file;
-  private final Places places;
+  private final OutputPositions positions;
   private final RunJournal.Replay journal;
   private final Consumer<String> say;
   private final JsonLine json = new JsonLine();
@@ -31,11 +31,11 @@ final class Recovery {
   private long lineNumber = 1;
   private long records;
 
-  Recovery(
-      Path path, FileChannel file, Places places, RunJournal.Replay journal, Consumer<String> say) {
+  OutputRecovery(
+      Path path, FileChannel file, OutputPositions positions, RunJournal.Replay journal, Consumer<String> say) {
     this.path = path;
     this.file = file;
-    this.places = places;
+    this.positions = positions;
     this.journal = journal;
     this.say = say;
   }
@@ -49,7 +49,7 @@ final class Recovery {
       }
     }
     if (length > 0) {
-      mendLastLine();
+      repairLastLine();
     }
     return records;
   }
@@ -59,7 +59,7 @@ final class Recovery {
       try {
         acceptLine();
       } catch (FormatException e) {
-        throw notOurs(e.getMessage());
+        throw foreignLine(e.getMessage());
       }
       lineStart += length + 1;
       lineNumber++;
@@ -68,7 +68,7 @@ final class Recovery {
     }
     if (length == line.length) {
       if (length == MAX_LINE_BYTES || (line[0] != '{' && line[0] != 0)) {
-        throw notOurs("It is long, and no JSON object.");
+        throw foreignLine("It is long, and no JSON object.");
       }
       line = Arrays.copyOf(line, (int) Math.min(2L * length, MAX_LINE_BYTES));
     }
@@ -80,39 +80,39 @@ final class Recovery {
       return;
     }
     if (json.parse(line, 0, length, Signals.UNDECLARED).content() == JsonLine.Content.NONE) {
-      throw notOurs("It has neither values nor value.");
+      throw foreignLine("It has neither values nor value.");
     }
     long more = LineBuffer.moreOf(line, length);
     String topic = json.topic();
     if (topic != null && json.partition() >= 0 && json.offset() >= 0) {
-      places.of(topic, json.partition()).moveTo(json.offset(), more);
+      positions.of(topic, json.partition()).moveTo(json.offset(), more);
     }
     journal.line(lineStart, more);
     records++;
   }
 
   /** A line with no end was never acknowledged, so cutting it off loses nothing. */
-  private void mendLastLine() throws IOException {
+  private void repairLastLine() throws IOException {
     try {
       acceptLine();
       file.write(ByteBuffer.wrap(new byte[] {'\n'}), file.size());
     } catch (FormatException e) {
-      if (!beginsAsOurs()) {
-        throw notOurs(e.getMessage());
+      if (!startsLikeOurLines()) {
+        throw foreignLine(e.getMessage());
       }
       file.truncate(lineStart);
       say.accept("Cut a half-written last line of " + length + " bytes from " + path + ".");
     }
   }
 
-  private boolean beginsAsOurs() {
+  private boolean startsLikeOurLines() {
     // After a power cut, a file system may show zeros where the last write was to go.
     String start = new String(line, 0, Math.min(length, 16), ISO_8859_1).replaceAll("\0+$", "");
     return (records > 0 || !start.isEmpty())
         && LINE_STARTS.stream().anyMatch(ours -> ours.startsWith(start) || start.startsWith(ours));
   }
 
-  private Failure notOurs(String why) {
+  private Failure foreignLine(String why) {
     return Failure.of(
         "Cannot resume from %s: line %d is not one that receive writes. %s\nThe file is unchanged. Mend that line, or name another file."
             .formatted(path, lineNumber, why));

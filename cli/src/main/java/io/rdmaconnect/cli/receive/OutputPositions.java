@@ -7,20 +7,20 @@ import java.util.List;
 import java.util.Map;
 
 /** Where the output stands in each Kafka partition and each sender's run. */
-final class Places {
+final class OutputPositions {
   private static final int MAX_PARTITIONS = 65_536;
 
   private record Partition(String topic, int number) {}
 
-  private final Map<Partition, Place> partitions = new LinkedHashMap<>();
-  private final Map<Run, Place> runs = new RecentMap<>();
+  private final Map<Partition, OutputPosition> partitions = new LinkedHashMap<>();
+  private final Map<Run, OutputPosition> runs = new LruMap<>();
 
-  Place of(Run run) {
-    return runs.computeIfAbsent(run, _ -> new Place());
+  OutputPosition of(Run run) {
+    return runs.computeIfAbsent(run, _ -> new OutputPosition());
   }
 
-  Place of(String topic, int partition) {
-    Place place = partitions.computeIfAbsent(new Partition(topic, partition), _ -> new Place());
+  OutputPosition of(String topic, int partition) {
+    OutputPosition written = partitions.computeIfAbsent(new Partition(topic, partition), _ -> new OutputPosition());
     // Forgetting one would let its records be written twice.
     if (partitions.size() > MAX_PARTITIONS) {
       throw Failure.of(
@@ -28,7 +28,7 @@ final class Places {
               + MAX_PARTITIONS
               + " partitions. Split the topics over several receivers.");
     }
-    return place;
+    return written;
   }
 
   List<PartitionPosition> partitionPositions() {

@@ -5,13 +5,13 @@ import io.rdmaconnect.formats.Signals;
 import io.rdmaconnect.transport.OutboundRecord;
 
 /** The {@link Grid}'s samples from 0, without end. */
-final class GeneratedSource implements Source {
+final class GeneratedInput implements RecordInput {
   private final Signals signals;
   private final RecordEncoder encoder;
   private final Sample sample = new Sample();
   private long sequence = -1;
 
-  GeneratedSource(Signals signals, RecordEncoder encoder) {
+  GeneratedInput(Signals signals, RecordEncoder encoder) {
     this.signals = signals;
     this.encoder = encoder;
   }

@@ -4,7 +4,7 @@ package io.rdmaconnect.cli.receive;
  * How far a partition or a sender's run has been written. A record can make several lines, so a
  * place is a record's index and the number of its lines still to come.
  */
-final class Place {
+final class OutputPosition {
   private long index = -1;
   private long more;
 

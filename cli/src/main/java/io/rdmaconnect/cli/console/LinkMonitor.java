@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Watches a link for its command: says when it listens, paces progress lines and bounds waits. */
-public final class LinkWatch {
+public final class LinkMonitor {
   private static final long FIRST_REPORT_NANOS = Duration.ofSeconds(1).toNanos();
   private static final long REPORT_NANOS = Duration.ofSeconds(5).toNanos();
 
@@ -32,7 +32,7 @@ public final class LinkWatch {
    *
    * @param timeout how long to go without progress, or zero for no limit
    */
-  public LinkWatch(LinkSettings settings, Duration timeout, Consumer<String> say) {
+  public LinkMonitor(LinkSettings settings, Duration timeout, Consumer<String> say) {
     this.settings = settings;
     this.timeout = timeout;
     this.say = say;
@@ -65,7 +65,7 @@ public final class LinkWatch {
   }
 
   /** The link owes nothing just now, so the time until now was no wait. */
-  public void excuse() {
+  public void restartTimeout() {
     waitingSinceNanos = System.nanoTime();
   }
 
@@ -92,7 +92,7 @@ public final class LinkWatch {
   }
 
   /** Whether a progress line is due: there is news, and the last line is old. */
-  public boolean takeReport() {
+  public boolean claimProgressLine() {
     long now = System.nanoTime();
     if (done == reported || now - nextReportNanos < 0) {
       return false;
@@ -103,7 +103,7 @@ public final class LinkWatch {
   }
 
   /** Such as {@code " in 2.0 s (5000 a second)"}, or empty for a time too short to measure. */
-  public String pace() {
+  public String throughput() {
     double seconds = (lastDoneNanos - firstDoneNanos) / 1e9;
     return seconds < 0.1
         ? ""

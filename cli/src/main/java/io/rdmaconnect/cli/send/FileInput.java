@@ -18,14 +18,14 @@ import java.nio.file.Path;
 import java.util.Locale;
 
 /** The records of a file or of standard input, read as they are needed. */
-abstract class FileSource implements Source {
+abstract class FileInput implements RecordInput {
   private static final String JSONL = "jsonl";
 
   private final String name;
   private final String format;
   private final InputStream in;
 
-  private FileSource(String name, String format, InputStream in) {
+  private FileInput(String name, String format, InputStream in) {
     this.name = name;
     this.format = format;
     this.in = in;
@@ -43,7 +43,7 @@ abstract class FileSource implements Source {
   }
 
   /** Opens the file, or standard input for {@code -}. */
-  static Source open(Path file, FormatSettings format, RecordEncoder encoder, Console console) {
+  static RecordInput open(Path file, FormatSettings format, RecordEncoder encoder, Console console) {
     boolean standard = file.toString().equals("-");
     String name = standard ? "standard input" : file.toString();
     InputStream in;
@@ -52,7 +52,7 @@ abstract class FileSource implements Source {
     } catch (IOException e) {
       throw Failure.cannot("read " + name, e);
     }
-    console.stop().closes(in);
+    console.stop().closeOnStop(in);
     return format.format().equals(JSONL)
         ? new Lines(name, format, in, encoder)
         : new Samples(name, format, in, encoder);
@@ -60,7 +60,7 @@ abstract class FileSource implements Source {
 
   abstract boolean read() throws IOException;
 
-  abstract String place();
+  abstract String readerPosition();
 
   @Override
   public final boolean advance() {
@@ -80,7 +80,7 @@ abstract class FileSource implements Source {
 
   @Override
   public final String position() {
-    return place() + " of " + name;
+    return readerPosition() + " of " + name;
   }
 
   @Override
@@ -93,7 +93,7 @@ abstract class FileSource implements Source {
   }
 
   /** Lines of {@code jsonl}, which alone can hold keys, bytes and tombstones. */
-  private static final class Lines extends FileSource {
+  private static final class Lines extends FileInput {
     private final JsonLineReader reader;
     private final RecordEncoder encoder;
     private final JsonLine line = new JsonLine();
@@ -109,7 +109,7 @@ abstract class FileSource implements Source {
     boolean read() throws IOException {
       boolean found = reader.read(line);
       if (found && line.content() == JsonLine.Content.NONE) {
-        throw new FormatException("It has neither values nor value.").at(place());
+        throw new FormatException("It has neither values nor value.").at(readerPosition());
       }
       return found;
     }
@@ -128,12 +128,12 @@ abstract class FileSource implements Source {
     }
 
     @Override
-    String place() {
+    String readerPosition() {
       return reader.position();
     }
   }
 
-  private static final class Samples extends FileSource {
+  private static final class Samples extends FileInput {
     private final SampleReader reader;
     private final RecordEncoder encoder;
     private final Sample sample = new Sample();
@@ -155,7 +155,7 @@ abstract class FileSource implements Source {
     }
 
     @Override
-    String place() {
+    String readerPosition() {
       return reader.position();
     }
   }

@@ -1,7 +1,7 @@
 package io.rdmaconnect.cli.receive;
 
 /** What became of everything that a receiver was sent. */
-final class Tally {
+final class ReceiveMetrics {
   /** Lines written, or that would have been without {@code --quiet}. */
   long lines;
 
@@ -13,7 +13,7 @@ final class Tally {
   long dropped;
 
   /** Lines left out because the output file has them. */
-  long held;
+  long alreadyWritten;
 
   String faults() {
     return gaps
@@ -28,6 +28,6 @@ final class Tally {
         + " rejected, "
         + dropped
         + " dropped"
-        + (held > 0 ? ", " + held + " already written" : "");
+        + (alreadyWritten > 0 ? ", " + alreadyWritten + " already written" : "");
   }
 }

@@ -5,7 +5,7 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads a time such as {@code 120} or {@code 0.5}. */
-public final class Seconds implements ITypeConverter<Duration> {
+public final class SecondsConverter implements ITypeConverter<Duration> {
   @Override
   public Duration convert(String text) {
     if (!text.matches("[0-9]{1,9}(\\.[0-9]+)?")) {

@@ -9,21 +9,21 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the {@link Sequences} that a sample belongs to: its Kafka key's, or else its sender's. */
-final class Continuity {
+final class SequenceTrackers {
   /** Longer keys are told apart by their first bytes, so that keys cannot fill the heap. */
   private static final int MAX_KEY_BYTES = 256;
 
   private record KafkaKey(String topic, int partition, @Nullable ByteBuffer key) {}
 
   private final int sequenceBits;
-  private final Map<KafkaKey, Sequences> byKey = new RecentMap<>();
+  private final Map<KafkaKey, Sequences> byKey = new LruMap<>();
 
   /** By connection, since on {@code send} two senders on one host share a name. */
   private final IdentityHashMap<InboundStream, Sequences> byStream = new IdentityHashMap<>();
 
-  private final Map<String, Sequences> ended = new RecentMap<>();
+  private final Map<String, Sequences> ended = new LruMap<>();
 
-  Continuity(int sequenceBits) {
+  SequenceTrackers(int sequenceBits) {
     this.sequenceBits = sequenceBits;
   }
 

@@ -3,7 +3,7 @@ package io.rdmaconnect.cli.send;
 import io.rdmaconnect.transport.OutboundRecord;
 
 /** Where the records to send come from. */
-interface Source extends AutoCloseable {
+interface RecordInput extends AutoCloseable {
   /** Moves to the next record, and may wait for it. False at the end. */
   boolean advance();
 

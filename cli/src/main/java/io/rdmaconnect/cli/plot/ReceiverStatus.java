@@ -5,5 +5,5 @@ package io.rdmaconnect.cli.plot;
  *
  * @param notice what the link waits for, or the last trouble with a record; may be empty
  */
-public record Readings(
-    int peers, long records, long gaps, long missing, long rejected, String notice) {}
+public record ReceiverStatus(
+    int peers, long records, long gaps, long missing, long rejected, String message) {}

@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** A config's paths, which say whether a node sends or receives. */
-final class Paths {
+final class VillasPaths {
   private record Path(List<String> in, List<String> out, boolean hasHooks) {}
 
   private final List<Path> paths = new ArrayList<>();
 
-  Paths(JsonNode config) {
+  VillasPaths(JsonNode config) {
     for (JsonNode path : config.path("paths")) {
       if (path.path("enabled").asBoolean(true)) {
         List<String> in = names(path.path("in"));

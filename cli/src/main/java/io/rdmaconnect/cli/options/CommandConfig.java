@@ -16,11 +16,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The connector keys of one command line, from {@code -X} and from the options that set one. */
-public final class Keys {
+public final class CommandConfig {
   private final Map<String, String> values = new LinkedHashMap<>();
 
   /** Takes the keys of {@code -X}, and refuses any that the connectors do not have. */
-  public Keys(Map<String, String> given) {
+  public CommandConfig(Map<String, String> given) {
     given.forEach(
         (key, value) -> {
           if (!ConnectorKeys.isKnown(key)) {
@@ -31,7 +31,7 @@ public final class Keys {
   }
 
   /** Sets the key that an option stands for, if the option was given. */
-  public Keys option(String option, String key, @Nullable String value) {
+  public CommandConfig option(String option, String key, @Nullable String value) {
     String other = value == null ? null : values.put(key, value);
     if (other != null && !other.equals(value)) {
       throw Failure.usage(option + " and -X " + key + " set the same thing. Give one of them.");
@@ -40,7 +40,7 @@ public final class Keys {
   }
 
   /** Makes the transport shm if none was given and the address is plainly a path. */
-  public Keys inferTransport() {
+  public CommandConfig inferTransport() {
     for (LinkKey key : new LinkKey[] {LinkKey.LISTEN, LinkKey.CONNECT}) {
       String address = values.getOrDefault(key.key(), "");
       if (address.startsWith("/") || address.startsWith(".")) {
@@ -71,7 +71,7 @@ public final class Keys {
   }
 
   /** Names the keys that a link in this direction does not read. */
-  public void noteUnused(Direction direction, Console console) {
+  public void warnOfUnusedKeys(Direction direction, Console console) {
     for (String key : values.keySet()) {
       if (ConnectorKeys.KAFKA_SIDE.contains(key)) {
         console.say(key + " has no effect here: only a connector reads it.");
