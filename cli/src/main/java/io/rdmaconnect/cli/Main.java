@@ -8,7 +8,7 @@ public final class Main {
 
   public static void main(String[] args) {
     if (args.length > 0 && args[0].equals("doctor")) {
-      // Its probes fail on purpose, and its findings say all that their log would.
+      // Some of doctor's probes are expected to fail, and their log would only repeat its report.
       System.getProperties().putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", "error");
     }
     Console console = Console.ofProcess();
@@ -18,7 +18,7 @@ public final class Main {
     } finally {
       console.stop().finished();
     }
-    // After a signal the JVM is on its way out already, with the status that names the signal.
+    // After a signal the JVM is already exiting, with 128 plus the signal's number as its status.
     if (!console.stop().isRequested()) {
       System.exit(status);
     }

@@ -83,7 +83,7 @@ class ResumeTest {
         assertThat(sink.handshake().partitions())
             .isEqualTo(count == 2 ? List.of() : List.of(new PartitionPosition("grid", 0, 5)));
         for (int i = 0; i < 4; i++) {
-          sink.offer(TestPeer.part(5, i, 3 - i));
+          sink.offer(TestPeer.sampleOfRecord(5, i, 3 - i));
         }
         receive.exits(0);
       }

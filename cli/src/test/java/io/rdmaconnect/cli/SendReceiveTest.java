@@ -124,7 +124,7 @@ class SendReceiveTest {
 
       assertThat(Invocation.start("receive --connect ? --count 10", socket).exits(0).lines())
           .hasSize(10);
-      assertThat(sink.acknowledgedAtHangUp()).isEqualTo(10);
+      assertThat(sink.acknowledgedAtDisconnect()).isEqualTo(10);
       assertThat(Invocation.start("receive --connect ? --count 1", socket).exits(0).lines())
           .containsExactly(
               "{\"sequence\":10,\"origin_ns\":0,\"values\":[1.5],"

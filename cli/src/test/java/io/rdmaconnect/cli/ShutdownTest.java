@@ -51,7 +51,7 @@ class ShutdownTest {
       sink.offer(TestPeer.fromKafka(0, 1, 1));
 
       assertThat(receive.exits(141).err()).contains("was closed").doesNotContain("Exception");
-      assertThat(sink.acknowledgedAtHangUp()).isEqualTo(1);
+      assertThat(sink.acknowledgedAtDisconnect()).isEqualTo(1);
     }
   }
 }

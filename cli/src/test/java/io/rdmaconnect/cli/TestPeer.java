@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** The sending end of a real shm ring, in the part of a sink connector. */
+/** The sending end of a real shm ring, which stands in for a sink connector. */
 record TestPeer(Outbound link) implements AutoCloseable {
   static TestPeer dialling(Path socket, Outbound.Reconnect reconnect) {
     return open("rdma.connect", socket, reconnect);
@@ -55,7 +55,7 @@ record TestPeer(Outbound link) implements AutoCloseable {
         .value(frame(sequence));
   }
 
-  static OutboundRecord part(long offset, long sequence, int more) {
+  static OutboundRecord sampleOfRecord(long offset, long sequence, int more) {
     return fromKafka(0, offset, sequence)
         .headers(
             more == 0 ? List.of() : List.of(new Header("rdma.more", ("" + more).getBytes(UTF_8))));
@@ -65,7 +65,7 @@ record TestPeer(Outbound link) implements AutoCloseable {
     assertThat(link.offer(record, Invocation.TIMEOUT)).isTrue();
   }
 
-  /** Waits for the receiver's positions, and lets it have what is offered next. */
+  /** Waits for the receiver's positions, and restarts the stream from the next record offered. */
   PeerReport handshake() {
     PeerReport report =
         await().atMost(Invocation.TIMEOUT).until(link::peerReport, Objects::nonNull);
@@ -77,8 +77,8 @@ record TestPeer(Outbound link) implements AutoCloseable {
     assertThat(link.awaitAcknowledged(link.offered(), Invocation.TIMEOUT)).isTrue();
   }
 
-  /** What the receiver had acknowledged when it hung up. */
-  long acknowledgedAtHangUp() {
+  /** What the receiver had acknowledged when it disconnected. */
+  long acknowledgedAtDisconnect() {
     await()
         .atMost(Invocation.TIMEOUT)
         .until(() -> link.status().connections() > 0 && link.status().peers() == 0);

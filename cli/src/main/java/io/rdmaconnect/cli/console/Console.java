@@ -11,10 +11,10 @@ import java.io.PrintStream;
 import java.nio.channels.ReadableByteChannel;
 
 /**
- * A command's view of its process: data on {@code out}, all else on {@code err}.
+ * A command's standard streams. Data goes to {@code out}, and messages go to {@code err}.
  *
  * @param in a channel, since closing one ends a read that blocks
- * @param out not buffered and no {@link PrintStream}, which would hide a failed write
+ * @param out unbuffered, and not a {@link PrintStream}, because that would hide a failed write
  */
 public record Console(
     ReadableByteChannel in,
@@ -48,7 +48,7 @@ public record Console(
     }
   }
 
-  /** Keeps text that came from a peer or a file from steering the terminal. */
+  /** Replaces control characters, so that text from a peer or a file cannot control the terminal. */
   public static String printable(String text) {
     char[] chars = text.toCharArray();
     for (int i = 0; i < chars.length; i++) {

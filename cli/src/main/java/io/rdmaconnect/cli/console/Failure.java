@@ -37,7 +37,7 @@ public final class Failure extends RuntimeException {
     return new Failure(causeAndRemedy, USAGE, null);
   }
 
-  /** A file let us down in an {@code attempt} such as "read rig.csv". */
+  /** A file operation failed. The {@code attempt} completes "Cannot ...", as in "read rig.csv". */
   public static Failure cannot(String attempt, IOException cause) {
     String reason =
         switch (cause) {

@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** Watches a link for its command: says when it listens, paces progress lines and bounds waits. */
+/** Monitors a link: says when it is listening, measures throughput and enforces the timeout. */
 public final class LinkMonitor {
   private static final long FIRST_REPORT_NANOS = Duration.ofSeconds(1).toNanos();
   private static final long REPORT_NANOS = Duration.ofSeconds(5).toNanos();
@@ -38,7 +38,7 @@ public final class LinkMonitor {
     this.say = say;
   }
 
-  /** Takes note of the link's status, and of how many records are done with. */
+  /** Records the link's status and the number of finished records. Throws if the link failed. */
   public void observe(LinkStatus status, long done) {
     if (status.state() == LinkState.FAILED) {
       throw Failure.of(status.detail());
@@ -50,7 +50,7 @@ public final class LinkMonitor {
     count(done);
   }
 
-  /** Takes note of how many records are done with. */
+  /** Records how many records have been written or acknowledged so far. */
   public void count(long done) {
     if (done != this.done) {
       lastDoneNanos = System.nanoTime();
@@ -64,7 +64,7 @@ public final class LinkMonitor {
     }
   }
 
-  /** The link owes nothing just now, so the time until now was no wait. */
+  /** Call this while nothing is in flight, so that idle time does not count toward the timeout. */
   public void restartTimeout() {
     waitingSinceNanos = System.nanoTime();
   }
@@ -76,7 +76,7 @@ public final class LinkMonitor {
   /**
    * The failure that ends a wait that {@link #hasTimedOut}.
    *
-   * @param whenConnected the cause and remedy if the link itself is well
+   * @param whenConnected the cause and remedy to give if the link is connected
    */
   public Failure timedOut(LinkStatus status, String whenConnected) {
     String seconds = String.format(Locale.ROOT, "%.1f s", timeout.toMillis() / 1e3);
@@ -91,7 +91,7 @@ public final class LinkMonitor {
             + "\nStart the peer with the same address, transport and protocol, or raise --timeout.");
   }
 
-  /** Whether a progress line is due: there is news, and the last line is old. */
+  /** Whether to print a progress line now. It is true at most once an interval, after progress. */
   public boolean claimProgressLine() {
     long now = System.nanoTime();
     if (done == reported || now - nextReportNanos < 0) {
@@ -102,7 +102,7 @@ public final class LinkMonitor {
     return true;
   }
 
-  /** Such as {@code " in 2.0 s (5000 a second)"}, or empty for a time too short to measure. */
+  /** Returns text like {@code " in 2.0 s (5000 a second)"}, or "" if the time was too short. */
   public String throughput() {
     double seconds = (lastDoneNanos - firstDoneNanos) / 1e9;
     return seconds < 0.1

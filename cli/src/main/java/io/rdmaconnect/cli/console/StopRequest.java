@@ -22,12 +22,12 @@ public final class StopRequest {
     return stop;
   }
 
-  /** Promises to read {@link #isRequested}, so that a signal waits for the command to tidy up. */
+  /** Makes a signal wait for the command to finish. The command must poll {@link #isRequested}. */
   public void awaitOnSignal() {
     awaitedOnSignal = true;
   }
 
-  /** Has a stop close this input, which ends a read that blocks on it. */
+  /** Closes this input when a stop is requested, which ends a read that blocks on it. */
   public void closeOnStop(Closeable input) {
     this.input = input;
   }
@@ -48,7 +48,7 @@ public final class StopRequest {
     return requested;
   }
 
-  /** The command has returned. */
+  /** Tells the shutdown hook that the command has returned, so that the JVM may exit. */
   public void finished() {
     finished.countDown();
   }

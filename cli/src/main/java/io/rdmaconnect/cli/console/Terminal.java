@@ -5,9 +5,9 @@ import java.util.Optional;
 /** The terminal on standard output, if there is one. */
 @FunctionalInterface
 public interface Terminal {
-  /** In character cells. */
+  /** A window's size in character cells. */
   record Size(int columns, int rows) {}
 
-  /** The size now, or empty if standard output is no terminal. */
+  /** The size now, or empty if standard output is not a terminal. */
   Optional<Size> size();
 }

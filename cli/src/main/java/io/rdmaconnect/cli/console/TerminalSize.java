@@ -12,10 +12,10 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.util.Optional;
 
-/** Asks the kernel for the window's size, which the JDK has no call for. */
+/** Asks the kernel for the window's size, because the JDK has no call for it. */
 final class TerminalSize {
   private static final int STDOUT_FILENO = 1;
-  private static final Terminal.Size USUAL = new Terminal.Size(80, 24);
+  private static final Terminal.Size DEFAULT_SIZE = new Terminal.Size(80, 24);
   private static final long TIOCGWINSZ =
       System.getProperty("os.name", "").equals("Linux")
               && !System.getProperty("os.arch", "").startsWith("ppc")
@@ -32,7 +32,7 @@ final class TerminalSize {
 
   static Optional<Terminal.Size> ofStandardOutput() {
     try (Arena arena = Arena.ofConfined()) {
-      // struct winsize: ws_row, ws_col, ws_xpixel, ws_ypixel, each an unsigned short.
+      // struct winsize: | ws_row | ws_col | ws_xpixel | ws_ypixel |, each an unsigned short.
       MemorySegment winsize = arena.allocate(JAVA_CHAR, 4);
       if ((int) IOCTL.invokeExact(STDOUT_FILENO, TIOCGWINSZ, winsize) != 0) {
         return Optional.empty();
@@ -40,7 +40,7 @@ final class TerminalSize {
       int rows = winsize.getAtIndex(JAVA_CHAR, 0);
       int columns = winsize.getAtIndex(JAVA_CHAR, 1);
       // A serial line reports zeros.
-      return Optional.of(rows == 0 || columns == 0 ? USUAL : new Terminal.Size(columns, rows));
+      return Optional.of(rows == 0 || columns == 0 ? DEFAULT_SIZE : new Terminal.Size(columns, rows));
     } catch (Throwable e) {
       throw new IllegalStateException("Cannot call ioctl.", e);
     }

@@ -1,4 +1,4 @@
-/** A command's streams, waits and ways to end. Only {@link StopRequest} is for several threads. */
+/** Standard streams, timeouts, signals and exit statuses. Only {@link StopRequest} is thread-safe. */
 @NullMarked
 package io.rdmaconnect.cli.console;
 

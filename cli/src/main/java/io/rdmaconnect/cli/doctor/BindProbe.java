@@ -22,13 +22,14 @@ final class BindProbe {
     keys.put(LinkKey.TRANSPORT.key(), transport.name());
     keys.put(LinkKey.LISTEN.key(), address.toString());
     if (transport != Transport.SHM) {
-      // No peer has this address. On shm, a sender waits for a go-ahead that never comes.
+      // No peer has this address, so none gets in. On shm the probe never resumes a stream, so a
+      // sender that connects cannot send.
       keys.put(LinkKey.ALLOWED_PEERS.key(), "255.255.255.255");
     }
     String subject = "listen " + address;
     LinkSettings settings = LinkSettings.parse(keys, Direction.INBOUND, Protocol.RING);
     try (Inbound link = Inbound.open("rdma-connect-doctor", settings)) {
-      LinkStatus status = Outcome.await(link::status, LinkStatus::listening, timeout);
+      LinkStatus status = FirstAttempt.await(link::status, LinkStatus::listening, timeout);
       return status.listening()
           ? Finding.ok(subject, "Is free.")
           : Finding.problem(subject, status.detail());

@@ -15,11 +15,11 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the checks in an order in which each can rely on those before it. */
+/** Runs doctor's checks, and skips those that depend on one that failed. */
 final class Diagnostics {
   private final Report report;
   private final Duration timeout;
-  private boolean hasLookedAtVerbs;
+  private boolean hasCheckedVerbs;
   private @Nullable HostChecks verbs;
 
   Diagnostics(Report report, Duration timeout) {
@@ -27,7 +27,7 @@ final class Diagnostics {
     this.timeout = timeout;
   }
 
-  void java() {
+  void checkJava() {
     report.add(
         Finding.ok(
             "java",
@@ -35,11 +35,11 @@ final class Diagnostics {
                 .formatted(Runtime.version().feature(), System.getProperty("java.home"))));
   }
 
-  /** Whether this host could run both connectors with their defaults. */
-  void host() {
-    Map<String, String> usual = Map.of(LinkKey.LISTEN.key(), "0.0.0.0:1");
-    LinkSettings source = LinkSettings.parse(usual, Direction.INBOUND, Protocol.SEND);
-    LinkSettings sink = LinkSettings.parse(usual, Direction.OUTBOUND, Protocol.RING);
+  /** Checks that this host could run both connectors with their defaults. */
+  void checkHost() {
+    Map<String, String> defaults = Map.of(LinkKey.LISTEN.key(), "0.0.0.0:1");
+    LinkSettings source = LinkSettings.parse(defaults, Direction.INBOUND, Protocol.SEND);
+    LinkSettings sink = LinkSettings.parse(defaults, Direction.OUTBOUND, Protocol.RING);
     verbs()
         .ifPresent(
             host ->
@@ -50,8 +50,8 @@ final class Diagnostics {
                         "A source and a sink with their defaults")));
   }
 
-  /** Whether this host could run the connector, with this many peers on a source. */
-  void connector(ConnectorConfig config, int peers) {
+  /** Checks that this host could run the connector, with this many peers on a source. */
+  void checkConnector(ConnectorConfig config, int peers) {
     int problemsBefore = report.problems();
     Optional<KeyChecks.Link> link = new KeyChecks(config.keys(), report::add).run();
     String subject = "connector " + config.name();
@@ -67,17 +67,17 @@ final class Diagnostics {
                   + speaks.toLowerCase(Locale.ROOT)
                   + "."));
     }
-    link.ifPresent(each -> link(each.settings(), each.direction(), peers));
+    link.ifPresent(each -> checkLink(each.settings(), each.direction(), peers));
   }
 
-  /** Whether the peer in {@code rdma.connect} answers. */
-  void peer(Map<String, String> keys, Transport transport) {
+  /** Checks that the peer in {@code rdma.connect} answers. */
+  void checkPeer(Map<String, String> keys, Transport transport) {
     if (transport == Transport.SHM || verbs().isPresent()) {
       report.add(new PeerProbe(keys, timeout).run());
     }
   }
 
-  private void link(LinkSettings settings, Direction direction, int peers) {
+  private void checkLink(LinkSettings settings, Direction direction, int peers) {
     List<Address> listen = settings.addresses().listen();
     if (settings.transport() == Transport.SHM) {
       listen.forEach(address -> report.add(BindProbe.run(Transport.SHM, address, timeout)));
@@ -93,18 +93,18 @@ final class Diagnostics {
             Host.lockedBytes(settings, direction, served),
             "A task with " + (served == 1 ? "one peer" : served + " peers")));
     for (Address address : listen) {
-      Finding place = host.listenAddress((Address.Network) address);
-      report.add(place);
-      if (!place.isProblem() && settings.addresses().multicastGroup() == null) {
+      Finding onDevice = host.listenAddress((Address.Network) address);
+      report.add(onDevice);
+      if (!onDevice.isProblem() && settings.addresses().multicastGroup() == null) {
         report.add(BindProbe.run(settings.transport(), address, timeout));
       }
     }
   }
 
-  /** Reports on the libraries and the ports, once. Empty if there is no device to go on with. */
+  /** Checks the libraries and ports on the first call. Returns empty if there is no device. */
   private Optional<HostChecks> verbs() {
-    if (!hasLookedAtVerbs) {
-      hasLookedAtVerbs = true;
+    if (!hasCheckedVerbs) {
+      hasCheckedVerbs = true;
       try {
         List<Host.Port> ports = Host.ports();
         report.add(Finding.ok("libraries", "libibverbs and librdmacm are installed."));

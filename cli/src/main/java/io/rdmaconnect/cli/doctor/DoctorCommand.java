@@ -93,16 +93,16 @@ public final class DoctorCommand implements Callable<Integer> {
 
     var report = new Report(console);
     var diagnostics = new Diagnostics(report, timeout);
-    diagnostics.java();
+    diagnostics.checkJava();
     for (ConnectorConfig connector : connectors) {
       Map<String, String> merged = new TreeMap<>(connector.keys());
       merged.putAll(connectorKeys);
-      diagnostics.connector(new ConnectorConfig(connector.name(), merged), peers);
+      diagnostics.checkConnector(new ConnectorConfig(connector.name(), merged), peers);
     }
     if (peerTransport != null) {
-      diagnostics.peer(keys.asMap(), peerTransport);
+      diagnostics.checkPeer(keys.asMap(), peerTransport);
     } else if (config == null) {
-      diagnostics.host();
+      diagnostics.checkHost();
     }
     report.finish();
     return report.problems() == 0 ? 0 : Failure.FAILED;

@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
 
-/** Judges what a host offers for verbs. It is given the facts, and opens nothing. */
+/** Checks a host's RDMA ports and memlock limit. It opens no device, so tests can fake both. */
 final class HostChecks {
   private final List<Host.Port> ports;
   private final OptionalLong memlockLimitBytes;
@@ -44,7 +44,7 @@ final class HostChecks {
     return findings;
   }
 
-  /** Whether a link could listen on the address. */
+  /** Checks that a link could listen on the address. */
   Finding listenAddress(Address.Network address) {
     String subject = "address " + address;
     InetAddress local;
@@ -75,7 +75,7 @@ final class HostChecks {
   }
 
   /**
-   * Whether the limit leaves room.
+   * Checks that the memlock limit allows this many bytes.
    *
    * @param user who would lock the bytes, for the message
    */

@@ -15,7 +15,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** Checks a connector's keys, with no look at the host. */
+/** Checks a connector's keys, without looking at the host. */
 final class KeyChecks {
   private static final String CLASS_KEY = "connector.class";
   private static final Pattern PROVIDED = Pattern.compile("\\$\\{[^}:]+:[^}]*}");
@@ -48,13 +48,13 @@ final class KeyChecks {
     Direction direction = connector.contains("Source") ? Direction.INBOUND : Direction.OUTBOUND;
     keys.keySet().forEach(key -> checkName(key, direction));
     checkTopic(direction);
-    boolean linkIsKnown = setProvidedValuesAside();
+    boolean linkIsKnown = removeProvidedValues();
     keys.keySet().removeIf(key -> !ConnectorKeys.isKnown(key));
     FormatSettings.faults(keys).forEach(this::problem);
     return linkIsKnown ? link(direction) : Optional.empty();
   }
 
-  /** Any other key may be one of Connect's own, so only those that look like ours are judged. */
+  /** An unknown key may be one of Connect's own, so it is a fault only if it resembles ours. */
   private void checkName(String key, Direction direction) {
     if (ConnectorKeys.isKnown(key)) {
       if (LinkKey.named(key).filter(each -> !each.appliesTo(direction)).isPresent()) {
@@ -75,8 +75,9 @@ final class KeyChecks {
     }
   }
 
-  /** Returns false if the link cannot be told without a value that only a worker can look up. */
-  private boolean setProvidedValuesAside() {
+  /** Removes the values that a config provider fills in, since only a worker can resolve them.
+   * Returns false if the link's transport or an address was among them. */
+  private boolean removeProvidedValues() {
     boolean linkIsKnown = true;
     for (var entry : Map.copyOf(keys).entrySet()) {
       String key = entry.getKey();

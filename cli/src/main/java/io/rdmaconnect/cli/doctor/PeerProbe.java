@@ -22,9 +22,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Connects to a peer and hangs up. No record moves: as a sender it offers none, and as a ring's
- * receiver it never lets the sender begin. It is never the receiver on {@code send}, where frames
- * come unasked.
+ * Connects to a peer and disconnects, without moving a record. As a sender it offers none, and as a ring's receiver it never resumes the stream. It never receives on {@code send}, because a peer there sends as soon as it is connected.
  */
 final class PeerProbe {
   private static final String NAME = "rdma-connect-doctor";
@@ -93,34 +91,34 @@ final class PeerProbe {
     LinkSettings settings = LinkSettings.parse(roleKeys, role.direction(), role.protocol());
     if (role.direction() == Direction.INBOUND) {
       try (Inbound link = Inbound.open(NAME, settings)) {
-        // The link counts a sender only once it may begin, so watch for its greeting instead.
-        var greeting = new Greeting(link);
-        LinkStatus status = Outcome.await(link::status, _ -> greeting.hasCome(), timeout);
-        return new Attempt(greeting.hasCome(), status);
+        // The link counts a connection only once it is resumed, so wait for its handshake instead.
+        var handshake = new HandshakeListener(link);
+        LinkStatus status = FirstAttempt.await(link::status, _ -> handshake.hasArrived(), timeout);
+        return new Attempt(handshake.hasArrived(), status);
       }
     }
     try (Outbound link = Outbound.open(NAME, settings, Outbound.Reconnect.RESEND)) {
-      LinkStatus status = Outcome.await(link::status, each -> each.connections() > 0, timeout);
+      LinkStatus status = FirstAttempt.await(link::status, each -> each.connections() > 0, timeout);
       return new Attempt(status.connections() > 0, status);
     }
   }
 
-  private static final class Greeting implements InboundHandler {
+  private static final class HandshakeListener implements InboundHandler {
     private final Inbound link;
-    private boolean come;
+    private boolean arrived;
 
-    Greeting(Inbound link) {
+    HandshakeListener(Inbound link) {
       this.link = link;
     }
 
-    boolean hasCome() {
+    boolean hasArrived() {
       var _ = link.poll(this, 1, Duration.ZERO);
-      return come;
+      return arrived;
     }
 
     @Override
     public void onConnect(InboundStream stream) {
-      come = true;
+      arrived = true;
     }
 
     @Override

@@ -4,7 +4,7 @@ import io.rdmaconnect.formats.Formats;
 import java.util.Iterator;
 import java.util.List;
 
-/** The words that options take, for help and shell completion. */
+/** The values that options accept, for help and shell completion. */
 public final class Choices {
   private Choices() {}
 

@@ -17,7 +17,7 @@ public record FormatPair(FormatSettings from, FormatSettings to) {
    */
   public record Side(String format, Map<String, String> options) {}
 
-  /** Gives each of the keys to the sides that take it, and refuses one that neither does. */
+  /** Applies each format key to whichever formats accept it. A key that neither accepts fails. */
   public static FormatPair of(CommandConfig keys, Side from, Side to) {
     return new FormatPair(settings(keys, from, to), settings(keys, to, from));
   }

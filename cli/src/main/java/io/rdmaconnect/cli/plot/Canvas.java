@@ -49,7 +49,7 @@ final class Canvas {
   }
 
   private int heightOf(double value, double low, double high) {
-    // Halved first, since the span of two finite doubles can overflow.
+    // Halve the values first, since the span of two finite doubles can overflow.
     double span = high / 2 - low / 2;
     double fromTop = span > 0 ? (high / 2 - value / 2) / span : 0.5;
     return Math.clamp(Math.round(fromTop * (rows * 4 - 1)), 0, rows * 4 - 1);

@@ -32,7 +32,7 @@ public final class LiveView implements AutoCloseable {
   }
 
   /** Takes a sample. Of several senders it follows the first, until that one falls silent. */
-  @SuppressWarnings("ReferenceEquality") // A sender is known by identity.
+  @SuppressWarnings("ReferenceEquality") // Senders are compared by identity.
   public void add(Object sender, Sample sample, long missingBefore) {
     if (sender != followed && (followed == null || silentFrames >= SILENT_FRAMES_TO_SWITCH)) {
       followed = sender;
@@ -57,7 +57,7 @@ public final class LiveView implements AutoCloseable {
         console.terminal().size().map(size -> frame(status, size)).orElse(List.of());
     String start = (entered ? "" : Ansi.ENTER) + Ansi.HOME;
     entered = true;
-    // Clearing comes first: after a full row it would take the last character too.
+    // Clear each row before writing it: clearing after a full row erases its last character.
     console.print(
         start + Ansi.CLEAR_TO_LINE_END + String.join("\r\n" + Ansi.CLEAR_TO_LINE_END, lines));
   }

@@ -11,7 +11,7 @@ import java.util.Locale;
 
 /** Signals of one unit on one axis: a legend, the axis and the curves. */
 record Panel(List<Curve> curves) {
-  /** The columns of the legend and the axis. */
+  /** How many columns the legend and the axis take. */
   static final int MARGIN = 39;
 
   private static final List<Integer> COLOURS =
@@ -55,7 +55,7 @@ record Panel(List<Curve> curves) {
         + "%9s %-4.4s".formatted(number(curve.history().newest()), Console.printable(curve.unit()));
   }
 
-  /** In at most nine columns. */
+  /** Formats a value in at most nine columns. */
   private static String number(double value) {
     double size = Math.abs(value);
     if (size == 0 || (size >= 0.01 && size < 1e7)) {

@@ -40,7 +40,7 @@ final class RateHistory {
     return steps.isEmpty() ? 0 : steps.getLast().perSecond();
   }
 
-  /** One bar a step, the newest on the right. A step with a gap is a red cross. */
+  /** Draws one bar for each step, the newest on the right. A step with a gap is a red cross. */
   String bars(int width) {
     List<Step> shown = steps.stream().skip(Math.max(0, steps.size() - width)).toList();
     double highest = Math.max(1, shown.stream().mapToDouble(Step::perSecond).max().orElse(0));

@@ -2,7 +2,7 @@ package io.rdmaconnect.cli.plot;
 
 import java.util.Arrays;
 
-/** The newest values of one signal. Places with no value, such as a gap's, hold NaN. */
+/** The newest values of one signal. A missing value, as in a gap, is NaN. */
 final class SignalHistory {
   private final double[] values;
   private int next;
@@ -17,7 +17,7 @@ final class SignalHistory {
     next = next + 1 == values.length ? 0 : next + 1;
   }
 
-  /** A copy, oldest first. */
+  /** Returns a copy, oldest first. */
   double[] values() {
     double[] ordered = new double[values.length];
     Arrays.setAll(ordered, i -> values[(next + i) % values.length]);

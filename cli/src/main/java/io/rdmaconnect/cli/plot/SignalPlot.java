@@ -33,7 +33,7 @@ final class SignalPlot {
     }
   }
 
-  /** At most {@code rows} lines. Signals that do not fit are counted in the last one. */
+  /** Draws at most {@code rows} lines. The last says how many signals did not fit, if any. */
   List<String> draw(int columns, int rows) {
     List<Panel> panels = panels();
     boolean allFit = widest <= MAX_SIGNALS && minRows(panels) <= rows;
@@ -57,7 +57,7 @@ final class SignalPlot {
     return lines;
   }
 
-  /** Neighbours with the same unit share a panel. */
+  /** Adjacent signals with the same unit share a panel. */
   private List<Panel> panels() {
     List<Panel> panels = new ArrayList<>();
     for (int i = 0; i < histories.size(); i++) {

@@ -3,7 +3,7 @@ package io.rdmaconnect.cli.receive;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** Keeps the entries used last, since peers choose the keys and could make any number. */
+/** Evicts the least recently used entry. Peers choose the keys, so the map must be bounded. */
 final class LruMap<K, V> extends LinkedHashMap<K, V> {
   private static final long serialVersionUID = 1;
   private static final int MAX_ENTRIES = 16_384;

@@ -11,20 +11,20 @@ interface Output extends AutoCloseable {
    * Takes a line, which may stay in a buffer until {@link #commit}.
    *
    * @param more how many lines of the same record are still to come
-   * @param run the run to resume by, or null if the line has a Kafka offset or came on no ring
-   * @param position the record's place in that run
+   * @param run the sender's run, or null if the line has a Kafka offset or is not from a ring
+   * @param position the record's position in that run
    */
   void append(JsonLine line, long more, @Nullable Run run, long position);
 
-  /** Makes every line safe enough to acknowledge. */
+  /** Writes out all buffered lines. Their records may be acknowledged once it returns. */
   default void commit() {}
 
-  /** Whether a record that it holds already is to be left out. */
+  /** Whether a Kafka record that was already written should be skipped. */
   default boolean deduplicates() {
     return false;
   }
 
-  /** The lines that it held before this process began. */
+  /** How many lines it held before this process started. */
   default long earlierLines() {
     return 0;
   }

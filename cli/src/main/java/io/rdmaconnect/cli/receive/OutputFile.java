@@ -38,7 +38,7 @@ final class OutputFile implements Output {
     this.durableBytes = writtenBytes;
   }
 
-  /** Locks the file, mends its end, and moves the places to where it stands. */
+  /** Locks the file, repairs a torn last line, and restores the positions from its lines. */
   static OutputFile open(Path path, OutputPositions positions, Consumer<String> say) {
     if (Files.exists(path) && !Files.isRegularFile(path)) {
       throw Failure.usage(
@@ -63,7 +63,7 @@ final class OutputFile implements Output {
     var journal = new RunJournal(path.toRealPath());
     long lines;
     try (RunJournal.Replay replay = journal.replay(positions)) {
-      lines = new OutputRecovery(path, file, positions, replay, say).run();
+      lines = new OutputRecovery(path, file, positions, replay, say).recover();
       replay.finish();
     }
     // A killed process may have left lines that only the page cache holds.
@@ -83,7 +83,7 @@ final class OutputFile implements Output {
     }
   }
 
-  /** A new file's name is durable only once its folder is. */
+  /** A new file survives a power cut only once its directory has been synced. */
   static void syncFolderOf(Path file) throws IOException {
     try (FileChannel folder = FileChannel.open(file.resolveSibling("."))) {
       folder.force(true);
@@ -92,7 +92,7 @@ final class OutputFile implements Output {
 
   @Override
   public void append(JsonLine line, long more, @Nullable Run run, long position) {
-    journal.note(writtenBytes + buffer.size(), more, run, position);
+    journal.add(writtenBytes + buffer.size(), more, run, position);
     buffer.add(line, more);
     if (buffer.isFull()) {
       try {

@@ -1,14 +1,14 @@
 package io.rdmaconnect.cli.receive;
 
 /**
- * How far a partition or a sender's run has been written. A record can make several lines, so a
- * place is a record's index and the number of its lines still to come.
+ * How far a partition or a sender's run has been written. One record can make several lines, so
+ * this holds the last line's offset or ring position, and how many lines of its record are to come.
  */
 final class OutputPosition {
   private long index = -1;
   private long more;
 
-  /** Whether that line is at or before this place. */
+  /** Whether that line has already been written. */
   boolean covers(long index, long more) {
     return index < this.index || (index == this.index && more >= this.more);
   }
@@ -18,7 +18,7 @@ final class OutputPosition {
     this.more = more;
   }
 
-  /** The first record that is not whole. */
+  /** The offset or position to resume at: that of the first record not completely written. */
   long next() {
     return more > 0 ? index : index + 1;
   }

@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Where the output stands in each Kafka partition and each sender's run. */
+/** How far each Kafka partition and each sender's run has been written. */
 final class OutputPositions {
   private static final int MAX_PARTITIONS = 65_536;
 
@@ -21,7 +21,7 @@ final class OutputPositions {
 
   OutputPosition of(String topic, int partition) {
     OutputPosition written = partitions.computeIfAbsent(new Partition(topic, partition), _ -> new OutputPosition());
-    // Forgetting one would let its records be written twice.
+    // Evicting a partition would let its records be written twice, so fail instead.
     if (partitions.size() > MAX_PARTITIONS) {
       throw Failure.of(
           "The records come from more than "

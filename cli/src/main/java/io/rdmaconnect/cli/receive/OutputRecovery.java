@@ -14,7 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Reads an output file once, a line at a time, to find where it stands and to mend its end. */
+/** Reads an output file through, to restore its positions and to repair a torn last line. */
 final class OutputRecovery {
   private static final int MAX_LINE_BYTES = 3 << 29;
   private static final List<String> LINE_STARTS = List.of("{\"sequence\":", "{\"value\":");
@@ -41,7 +41,7 @@ final class OutputRecovery {
   }
 
   /** Returns how many lines the file holds. */
-  long run() throws IOException {
+  long recover() throws IOException {
     ByteBuffer block = ByteBuffer.allocate(1 << 16);
     while (file.read(block.clear()) >= 0) {
       for (int i = 0; i < block.position(); i++) {
@@ -91,7 +91,7 @@ final class OutputRecovery {
     records++;
   }
 
-  /** A line with no end was never acknowledged, so cutting it off loses nothing. */
+  /** A line with no line feed was never acknowledged, so cutting it off loses nothing. */
   private void repairLastLine() throws IOException {
     try {
       acceptLine();

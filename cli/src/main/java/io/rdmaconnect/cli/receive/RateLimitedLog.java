@@ -5,9 +5,9 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Reports trouble with records as it happens, at a rate that a peer cannot drive up. */
+/** Prints warnings about records, at a limited rate, so that a peer cannot flood the terminal. */
 final class RateLimitedLog {
-  /** Each kind has its own allowance, so that a flood of one hides no other. */
+  /** Each kind is limited separately, so that a flood of one kind does not hide the others. */
   enum Kind {
     REJECTED,
     DROPPED,
@@ -31,18 +31,18 @@ final class RateLimitedLog {
     this.say = say;
   }
 
-  void note(Kind kind, Supplier<String> text) {
+  void warn(Kind kind, Supplier<String> text) {
     Allowance allowance = allowances.computeIfAbsent(kind, _ -> new Allowance());
     long now = System.nanoTime();
     int free = kind == Kind.ALREADY_WRITTEN ? 1 : UNLIMITED_WARNINGS;
     if (++allowance.events <= free || now - allowance.lastNanos >= INTERVAL_NANOS) {
       allowance.lastNanos = now;
       latest = text.get();
-      say.accept(allowance.events < UNLIMITED_WARNINGS ? latest : latest + " The tally counts the rest.");
+      say.accept(allowance.events < UNLIMITED_WARNINGS ? latest : latest + " The summary counts the rest.");
     }
   }
 
-  /** The last notice, or empty. */
+  /** Returns the latest warning, or "" if there was none. */
   String latest() {
     return latest;
   }

@@ -39,7 +39,7 @@ public final class ReceiveCommand implements Callable<Integer> {
               + " --count includes the lines that it holds.")
   @Nullable Path file;
 
-  @Option(names = "--quiet", description = "Print no records, only progress and the tally.")
+  @Option(names = "--quiet", description = "Print no records, only progress and the summary.")
   boolean quiet;
 
   @Option(names = "--plot", description = "Draw the signals, rate and gaps in the terminal.")
@@ -88,7 +88,7 @@ public final class ReceiveCommand implements Callable<Integer> {
       var monitor = new LinkMonitor(settings, timeout, console::say);
       console.stop().awaitOnSignal();
       try (Inbound link = Inbound.open("receive", settings)) {
-        new ReceiveLoop(receiver, log, monitor, view, console).run(link, count.isEmpty());
+        new ReceiveLoop(receiver, log, monitor, view, console).poll(link, count.isEmpty());
       }
       return count.isEmpty() || receiver.remainingLines() == 0 ? 0 : Failure.FAILED;
     }

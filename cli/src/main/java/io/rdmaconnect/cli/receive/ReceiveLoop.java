@@ -10,11 +10,11 @@ import io.rdmaconnect.transport.LinkStatus;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Polls a link until there are lines enough, the time is up or a stop is requested. */
+/** Polls a link until --count is reached, the timeout expires or a stop is requested. */
 final class ReceiveLoop {
   private static final Duration MAX_WAIT = Duration.ofMillis(50);
 
-  /** One commit serves a whole poll, so the slower the disk, the more each one covers. */
+  /** Each poll ends in one commit, so a slow disk leads to larger batches, up to this limit. */
   private static final int MAX_EVENTS_PER_COMMIT = 16_384;
 
   private final Receiver receiver;
@@ -37,11 +37,11 @@ final class ReceiveLoop {
   }
 
   /**
-   * Runs to the end, and reports the tally however that comes.
+   * Polls until the end, and prints the summary even after a failure.
    *
-   * @param silenceIsTheEnd whether a timeout after some lines is an end, and no failure
+   * @param silenceIsTheEnd whether a timeout after the first line is a normal end
    */
-  void run(Inbound link, boolean silenceIsTheEnd) {
+  void poll(Inbound link, boolean silenceIsTheEnd) {
     ReceiveMetrics metrics = receiver.metrics();
     try (LiveView _ = view) {
       while (receiver.remainingLines() > 0 && !console.stop().isRequested()) {

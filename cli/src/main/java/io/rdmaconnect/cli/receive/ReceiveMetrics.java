@@ -1,6 +1,6 @@
 package io.rdmaconnect.cli.receive;
 
-/** What became of everything that a receiver was sent. */
+/** The counts in the summary that {@code receive} prints. */
 final class ReceiveMetrics {
   /** Lines written, or that would have been without {@code --quiet}. */
   long lines;
@@ -12,7 +12,7 @@ final class ReceiveMetrics {
   long rejected;
   long dropped;
 
-  /** Lines left out because the output file has them. */
+  /** Lines that were skipped because the output already had them. */
   long alreadyWritten;
 
   String faults() {

@@ -18,9 +18,9 @@ import java.util.IdentityHashMap;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a link's records into lines, and acknowledges each only once its lines are safe. */
+/** Turns a link's records into lines, and acknowledges each only once its lines are written. */
 final class Receiver implements InboundHandler {
-  /** A sink sends a Kafka record of several samples in parts. This counts the parts to come. */
+  /** A sink sends each sample of a Kafka record as a message. This header counts those to come. */
   private static final String MORE_HEADER = "rdma.more";
 
   /** Sees each sample that is written. */
@@ -85,7 +85,7 @@ final class Receiver implements InboundHandler {
     return maxLines - metrics.lines;
   }
 
-  /** Makes the lines safe, and only then tells their senders. */
+  /** Commits the output, and only then acknowledges its records to their senders. */
   void commit() {
     output.commit();
     peers.forEach(
@@ -101,10 +101,10 @@ final class Receiver implements InboundHandler {
   @Override
   public void onConnect(InboundStream stream) {
     var run = new Run(stream.name(), stream.run());
-    // Only on a ring do positions go on from one connection to the next.
+    // Positions carry over from one connection to the next only on a ring.
     var peer = new Peer(run, protocol == Protocol.RING ? positions.of(run) : new OutputPosition());
     peers.put(stream, peer);
-    // A sink takes the reported offsets as committed, so they must be safe first.
+    // A sink takes the reported offsets as committed, so commit the output first.
     output.commit();
     stream.resume(new Resume(peer.written.next(), positions.partitionPositions()));
   }
@@ -146,7 +146,7 @@ final class Receiver implements InboundHandler {
     }
     peerOf(stream).written.moveTo(nextPosition - 1, 0);
     metrics.dropped += count;
-    log.note(
+    log.warn(
         RateLimitedLog.Kind.DROPPED,
         () ->
             "Dropped %d records from %s: the output is too slow. Raise -X rdma.buffer.bytes, or let a ring hold the sender back."
@@ -164,7 +164,7 @@ final class Receiver implements InboundHandler {
     peerOf(stream).ended = true;
   }
 
-  /** Writes {@link #line}, unless it is there already. */
+  /** Writes {@link #line}, unless the output already has it. */
   private void write(InboundStream stream, Peer peer, InboundRecord record, int moreInMessage) {
     String topic = line.topic();
     if (protocol != Protocol.RING) {
@@ -187,7 +187,7 @@ final class Receiver implements InboundHandler {
     OutputPosition written = positions.of(topic, line.partition());
     if (output.deduplicates() && written.covers(line.offset(), more)) {
       metrics.alreadyWritten++;
-      log.note(
+      log.warn(
           RateLimitedLog.Kind.ALREADY_WRITTEN,
           () ->
               "Leaving out records that the file holds, such as offset %d of %s-%d. To have them again, name another file."
@@ -206,11 +206,11 @@ final class Receiver implements InboundHandler {
     }
     Sample sample = line.sample();
     Sequences sequences = trackers.of(stream, line);
-    // A table is meant to skip samples.
+    // A table keeps only each key's newest value, so skipped samples are not a gap.
     boolean isNumbered = sample.hasSequence() && protocol != Protocol.TABLE;
     long missing = isNumbered ? sequences.next(sample.sequence(), metrics) : 0;
     if (missing > 0) {
-      log.note(
+      log.warn(
           RateLimitedLog.Kind.GAP,
           () ->
               "Gap in %s: %d samples are missing before sequence %s."
@@ -221,7 +221,7 @@ final class Receiver implements InboundHandler {
 
   private void reject(String what, String reason) {
     metrics.rejected++;
-    log.note(RateLimitedLog.Kind.REJECTED, () -> "Rejected " + what + ": " + reason);
+    log.warn(RateLimitedLog.Kind.REJECTED, () -> "Rejected " + what + ": " + reason);
   }
 
   private Peer peerOf(InboundStream stream) {

@@ -18,13 +18,24 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says which ring positions an output file holds, for senders that are not Kafka: their lines have
- * no offset to resume by, and stay as they were sent.
+ * Records which ring positions an output file holds. A sender that is not a sink connector gives its records no Kafka offset, so their lines alone do not say where to resume.
  *
- * <p>It is the file {@code OUTPUT.runs}, with one mark a line: {@code BYTE POSITION RUN STREAM}.
- * The output's line at that byte belongs to that position of the run, and later records count up
- * from it until the next mark. Position -1 says that they belong to no run. A mark is durable
- * before its line is written, so a crash can leave a mark too many, but never one too few.
+ * <p>The journal is the file {@code OUTPUT.runs}. It is UTF-8 text with one entry on each line:
+ *
+ * <pre>
+ * +------+-----+----------+-----+-----+-----+--------+----+
+ * | BYTE | ' ' | POSITION | ' ' | RUN | ' ' | STREAM | \n |
+ * +------+-----+----------+-----+-----+-----+--------+----+
+ *
+ * OUTPUT.runs          OUTPUT
+ * 0 40 7 rig  -------> byte   0  position 40 of run 7 of the stream "rig"
+ *                      byte  50  position 41, which follows on and so needs no entry
+ * 100 -1 0    -------> byte 100  position -1 means no run: the line has a Kafka offset, for example
+ * 190 42 7 rig ------> byte 190  position 42
+ * </pre>
+ *
+ * <p>The numbers are signed decimals. The stream's name is the rest of the line, and may be empty.
+ * An entry is synced before its output line is written. A crash can therefore leave an entry with no line, which recovery drops, but never a line that lacks its entry.
  */
 final class RunJournal {
   private static final int MAX_ENTRY_BYTES = 1024;
@@ -40,11 +51,11 @@ final class RunJournal {
     this.path = output.resolveSibling(output.getFileName() + ".runs");
   }
 
-  /** Takes note of a line that is about to be written, and marks it unless it follows on. */
-  void note(long outputByte, long more, @Nullable Run run, long position) {
+  /** Adds an entry for a line that is about to be written, unless its position follows on. */
+  void add(long outputByte, long more, @Nullable Run run, long position) {
     if (!Objects.equals(run, this.run) || (run != null && position != nextPosition)) {
-      String written = run == null ? "-1 0 " : position + " " + run.id() + " " + run.stream();
-      unsaved.writeBytes((outputByte + " " + written + "\n").getBytes(UTF_8));
+      String fields = run == null ? "-1 0 " : position + " " + run.id() + " " + run.stream();
+      unsaved.writeBytes((outputByte + " " + fields + "\n").getBytes(UTF_8));
     }
     this.run = run;
     nextPosition = more > 0 ? position : position + 1;
@@ -69,7 +80,7 @@ final class RunJournal {
     return new Replay(positions);
   }
 
-  /** Walks the marks beside the output's lines. */
+  /** Reads the entries in step with the output's lines. */
   final class Replay implements AutoCloseable {
     private final OutputPositions positions;
     private final InputStream in;
@@ -86,7 +97,7 @@ final class RunJournal {
               : InputStream.nullInputStream();
     }
 
-    /** Takes the output's next line, and moves the place of its run. */
+    /** Takes the output's next line, and advances the position of its run. */
     void line(long outputByte, long more) throws IOException {
       if (!begun) {
         begun = true;
@@ -107,7 +118,7 @@ final class RunJournal {
       }
     }
 
-    /** Drops the marks whose lines never reached the output. */
+    /** Drops the entries whose lines never reached the output. */
     void finish() throws IOException {
       if (Files.exists(path)) {
         try (FileChannel file = FileChannel.open(path, WRITE)) {
@@ -121,7 +132,7 @@ final class RunJournal {
       in.close();
     }
 
-    /** Null at the end, and for a half-written mark. */
+    /** Returns null at the end of the journal, and for a half-written last entry. */
     private @Nullable Entry readEntry() throws IOException {
       var text = new ByteArrayOutputStream();
       for (int next; (next = in.read()) != '\n'; text.write(next)) {
@@ -138,8 +149,8 @@ final class RunJournal {
         throw doesNotMatch();
       }
       try {
-        var marked = new Run(fields[3], Long.parseLong(fields[2]));
-        return new Entry(Long.parseLong(fields[0]), Long.parseLong(fields[1]), marked);
+        var entryRun = new Run(fields[3], Long.parseLong(fields[2]));
+        return new Entry(Long.parseLong(fields[0]), Long.parseLong(fields[1]), entryRun);
       } catch (NumberFormatException e) {
         throw doesNotMatch();
       }

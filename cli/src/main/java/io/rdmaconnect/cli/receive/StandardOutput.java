@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Prints the lines. One is safe once the write has returned. */
+/** Prints the lines. A line may be acknowledged once its write has returned. */
 final class StandardOutput implements Output {
   private final OutputStream out;
   private final LineBuffer buffer = new LineBuffer();

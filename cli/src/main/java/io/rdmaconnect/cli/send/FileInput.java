@@ -92,7 +92,7 @@ abstract class FileInput implements RecordInput {
     }
   }
 
-  /** Lines of {@code jsonl}, which alone can hold keys, bytes and tombstones. */
+  /** Reads {@code jsonl}, the only format that can hold keys, bytes and tombstones. */
   private static final class Lines extends FileInput {
     private final JsonLineReader reader;
     private final RecordEncoder encoder;

@@ -16,7 +16,7 @@ public final class Grid {
   private static final int CYCLE = 200;
   private static final int SWING = 2000;
 
-  /** One period of each value but the time, so that a sample costs no trigonometry. */
+  /** One period of each sine is computed in advance, so that a sample needs no trigonometry. */
   private static final double[][] PERIODS = {
     sine(CYCLE, 0, 325, phase(0)),
     sine(CYCLE, 0, 325, phase(1)),

@@ -1,8 +1,8 @@
 package io.rdmaconnect.cli.send;
 
-/** The times at which records are due. Each follows from the start, so errors do not add up. */
+/** Spaces records evenly. Each due time is counted from the start, so late wake-ups cause no drift. */
 final class RateLimiter {
-  /** Further behind than this, catching up would be a burst that a receiver may not take. */
+  /** After a longer stall the schedule restarts, since catching up could overrun the receiver. */
   private static final long MAX_LAG_NANOS = 100_000_000;
 
   private final double intervalNanos;
@@ -13,7 +13,7 @@ final class RateLimiter {
     this.intervalNanos = 1e9 / perSecond;
   }
 
-  /** How long until the next record is due. At zero it is, and counts as sent. */
+  /** Returns 0 and counts a record if one is due, or else the nanoseconds to wait. */
   long tryAcquire(long nowNanos) {
     long wait = (long) (acquired * intervalNanos) - (nowNanos - startNanos);
     if (acquired == 0 || wait < -MAX_LAG_NANOS) {

@@ -10,7 +10,7 @@ import io.rdmaconnect.transport.OutboundRecord;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Puts samples and values into the link's format, in one record that it uses again. */
+/** Encodes samples and values in the link's format. Every call reuses the same record. */
 final class RecordEncoder {
   private final SampleCodec codec;
   private final boolean takesBytes;

@@ -4,13 +4,13 @@ import io.rdmaconnect.transport.OutboundRecord;
 
 /** Where the records to send come from. */
 interface RecordInput extends AutoCloseable {
-  /** Moves to the next record, and may wait for it. False at the end. */
+  /** Moves to the next record, and may wait for it. Returns false at the end. */
   boolean advance();
 
-  /** Encodes the record, at the moment that it is due. It is valid until the next call. */
+  /** Encodes the record, which is valid until the next call. --wall-clock is read at this point. */
   OutboundRecord record();
 
-  /** Names the record, for messages. */
+  /** Says which record this is, for error messages. */
   String position();
 
   @Override

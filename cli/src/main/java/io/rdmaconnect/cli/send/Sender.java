@@ -15,7 +15,7 @@ import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Offers a source's records to a link, and waits until the peer has them all. */
+/** Offers an input's records to a link, and waits until the peer has them all. */
 final class Sender {
   /** The longest wait before looking at the link, the timeout and the stop request again. */
   private static final Duration MAX_WAIT = Duration.ofMillis(50);
@@ -43,7 +43,7 @@ final class Sender {
     this.monitor = new LinkMonitor(settings, timeout, console::say);
   }
 
-  /** Sends up to {@code limit} records, and says whether the peer has all that it should. */
+  /** Sends up to {@code limit} records, and returns false if a stop cut that short. */
   boolean send(RecordInput records, long limit) {
     try {
       while (link.offered() < limit && !isStopping() && advance(records)) {
@@ -80,13 +80,13 @@ final class Sender {
     }
   }
 
-  /** Delivers all that came before a bad record, so that its user knows where to go on from. */
+  /** Delivers every record before the bad one, so that the user knows where to resume. */
   private Failure afterDelivery(Failure fault) {
     awaitAcknowledged();
     return fault;
   }
 
-  /** Records that queued up before the link could send would leave as a burst. */
+  /** Waits until the link can send. Records offered before that would leave as one burst. */
   private void awaitPeer() {
     while (!isStopping() && link.status().state() != LinkState.CONNECTED) {
       checkLink();

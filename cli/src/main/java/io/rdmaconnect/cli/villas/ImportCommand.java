@@ -61,7 +61,7 @@ public final class ImportCommand implements Callable<Integer> {
     for (String name : nodes) {
       List<String> notes = new ArrayList<>();
       try {
-        NodeImport.Connector connector = new NodeImport(name, config, villasHost, notes::add).run();
+        NodeImport.Connector connector = new NodeImport(name, config, villasHost, notes::add).toConnector();
         connectors.add(connector);
         notes.forEach(note -> console.say(name + ": " + note));
         noteSharedAddress(name, connector, nodes, config);

@@ -3,7 +3,7 @@ package io.rdmaconnect.cli.villas;
 import io.rdmaconnect.cli.console.Failure;
 import java.util.HexFormat;
 
-/** The tokens of a libconfig file. Each call first passes over spaces and comments. */
+/** The tokens of a libconfig file. Each call first skips spaces and comments. */
 final class LibconfigScanner {
   private final String fileName;
   private final String text;

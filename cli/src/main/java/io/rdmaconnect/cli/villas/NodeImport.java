@@ -25,7 +25,7 @@ final class NodeImport {
   private static final String START_DELAY_MS = "1000";
   private static final String RATE_LIMIT = "10000";
 
-  /** With deeper queues than this, buffers of the default size would pass 4 MiB. */
+  /** A deeper receive queue would lock more than 4 MiB with buffers of the default size. */
   private static final int DEEP_QUEUE = 1024;
 
   /** A REST body. */
@@ -44,7 +44,7 @@ final class NodeImport {
    * Prepares to import a node of the config.
    *
    * @param villasHost where to dial a node that listens on every address
-   * @param note takes what its user must know
+   * @param note receives each message for the user
    */
   NodeImport(String name, JsonNode config, @Nullable String villasHost, Consumer<String> note) {
     this.name = name;
@@ -62,7 +62,7 @@ final class NodeImport {
    *
    * @throws Failure if no connector can be this node's peer
    */
-  Connector run() {
+  Connector toConnector() {
     node.take("type");
     node.take("enabled");
     String topic = topicName();
@@ -75,7 +75,7 @@ final class NodeImport {
     addresses(datagrams);
     keys.put(FormatKey.FORMAT.key(), Formats.DEFAULT);
     Signals signals = signals();
-    new QueueImport(node, keys, this::notCarriedOver).run(forSource);
+    new QueueImport(node, keys, this::notCarriedOver).carryOver(forSource);
     frameLimit(signals);
     if (!forSource) {
       pace();
@@ -96,7 +96,7 @@ final class NodeImport {
     return legal.substring(0, Math.min(legal.length(), 200));
   }
 
-  /** Returns whether it is UD. */
+  /** Sets the transport, and returns whether it is UD. */
   private boolean transport() {
     String mode = node.take("rdma_transport_mode").asText("RC").toUpperCase(Locale.ROOT);
     if (mode.equals("UC")) {
@@ -162,7 +162,7 @@ final class NodeImport {
     return villasHost == null ? null : villasHost + address.substring(address.indexOf(':'));
   }
 
-  /** The list of what crosses the link: the node's own, or that of the node that feeds it. */
+  /** Finds the link's signals: the node's own list, or else that of the node that feeds it. */
   private Signals signals() {
     String own = forSource ? "out.signals" : "in.signals";
     for (String path : List.of(own, "signals")) {

@@ -6,7 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** One node's settings, by paths such as {@code in.address}. It knows which were never taken. */
+/** One node's settings, by paths such as {@code in.address}. It tracks which were read. */
 final class NodeSettings {
   private final JsonNode node;
   private final Set<String> taken = new HashSet<>();
@@ -15,7 +15,7 @@ final class NodeSettings {
     this.node = node;
   }
 
-  /** The setting, which is a missing node if there is none. */
+  /** Returns the setting, or a {@code MissingNode}, without marking it as read. */
   JsonNode peek(String path) {
     return node.at("/" + path.replace('.', '/'));
   }
@@ -24,7 +24,7 @@ final class NodeSettings {
     return !peek(path).isMissingNode() && !peek(path).isNull();
   }
 
-  /** The same as {@link #peek}, and the caller answers for it from now on. */
+  /** Returns the setting and marks it as read, so that {@link #unreadPaths} leaves it out. */
   JsonNode take(String path) {
     taken.add(path);
     return peek(path);

@@ -17,7 +17,7 @@ final class QueueImport {
   /**
    * Prepares to add to {@code keys}.
    *
-   * @param lost takes each setting that is not carried over, and the reason
+   * @param notCarriedOver receives each setting that is not carried over, and the reason
    */
   QueueImport(NodeSettings node, Map<String, String> keys, BiConsumer<String, String> notCarriedOver) {
     this.node = node;
@@ -25,8 +25,8 @@ final class QueueImport {
     this.notCarriedOver = notCarriedOver;
   }
 
-  /** The connector does what the node does, in the other direction: a source receives. */
-  void run(boolean forSource) {
+  /** A source receives, so it prefers the node's {@code in.vectorize}, and a sink the other. */
+  void carryOver(boolean forSource) {
     long receives = carry("in.max_wrs", LinkKey.MAX_RECV_WRS).orElse(VILLAS_QUEUE_DEPTH);
     long sends = carry("out.max_wrs", LinkKey.MAX_SEND_WRS).orElse(VILLAS_QUEUE_DEPTH);
     carry("in.cq_size", LinkKey.RECV_CQ_SIZE);

@@ -19,10 +19,10 @@ final class SignalLists {
   private SignalLists() {}
 
   /**
-   * Turns the list into ours.
+   * Converts the list to the connectors' signals.
    *
-   * @param lost takes each part that is not carried over, with the reason
-   * @throws FormatException if it is no signal list
+   * @param notCarriedOver receives each part that is not carried over, with the reason
+   * @throws FormatException if it is not a signal list
    */
   static Signals read(JsonNode list, Consumer<String> notCarriedOver) {
     if (list.isTextual()) {

@@ -7,11 +7,11 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** Waits for a link's first attempt to end, one way or the other. */
-final class Outcome {
+/** Waits for a link's first attempt to bind or connect to succeed or fail. */
+final class FirstAttempt {
   private static final Duration PAUSE = Duration.ofMillis(5);
 
-  private Outcome() {}
+  private FirstAttempt() {}
 
   /** The status at the link's success or first fault, or when the time is up. */
   static LinkStatus await(
