@@ -151,13 +151,14 @@ class ImportTest {
     assertThat(command.out()).isEmpty();
   }
 
-  private static Invocation command(String name) {
+  private static Invocation run(String name) {
     return Invocation.start("import-villas ?", CONFIGS.resolve(name)).exits(0);
   }
 
   private static Map<String, Map<String, String>> configs(Invocation command) throws IOException {
     Map<String, Map<String, String>> configs = new LinkedHashMap<>();
-    for (Body body : new JsonMapper().readValue(command.out(), new TypeReference<List<Body>>() {})) {
+    for (Body body :
+        new JsonMapper().readValue(command.out(), new TypeReference<List<Body>>() {})) {
       configs.put(body.name(), body.config());
     }
     return configs;

@@ -64,7 +64,8 @@ class ResumeTest {
         assertThat(sequences()).as("written before it is acknowledged").hasSize(2);
       }
       try (var sink = TestPeer.dialling(socket, Reconnect.ASK)) {
-        assertThat(sink.handshake().partitions()).containsExactly(new PartitionPosition("grid", 0, 2));
+        assertThat(sink.handshake().partitions())
+            .containsExactly(new PartitionPosition("grid", 0, 2));
         for (int i = 0; i < 3; i++) {
           sink.offer(TestPeer.fromKafka(0, i, i));
         }

@@ -70,6 +70,18 @@ class SendReceiveTest {
   }
 
   @Test
+  void aRestartFromTheUpperHalfOfA32BitSequenceIsNoGap() {
+    String lines =
+        """
+        {"sequence":3000000000,"values":[1]}
+        {"sequence":0,"values":[1]}
+        """;
+
+    assertThat(cross(lines, "--format villas.binary").err())
+        .contains("0 gaps (0 missing), 0 repeats, 1 restarts");
+  }
+
+  @Test
   void gapsRepeatsAndRestartsAreToldApart() {
     StringBuilder lines = new StringBuilder();
     for (int sequence : new int[] {3, 4, 9, 9, 10, 12, 0, 1}) {

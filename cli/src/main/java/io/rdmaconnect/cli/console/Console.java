@@ -2,6 +2,7 @@ package io.rdmaconnect.cli.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rdmaconnect.common.SafeText;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -35,7 +36,7 @@ public record Console(
 
   /** Writes a line to standard error. */
   public void say(String line) {
-    err.println(printable(line));
+    err.println(SafeText.oneLine(line));
   }
 
   /** Writes text to standard output. */
@@ -46,16 +47,5 @@ public record Console(
     } catch (IOException e) {
       throw Failure.ofOutput(e);
     }
-  }
-
-  /** Replaces control characters, so that text from a peer or a file cannot control the terminal. */
-  public static String printable(String text) {
-    char[] chars = text.toCharArray();
-    for (int i = 0; i < chars.length; i++) {
-      if (Character.isISOControl(chars[i])) {
-        chars[i] = '?';
-      }
-    }
-    return new String(chars);
   }
 }

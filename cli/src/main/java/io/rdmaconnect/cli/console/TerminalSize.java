@@ -40,7 +40,8 @@ final class TerminalSize {
       int rows = winsize.getAtIndex(JAVA_CHAR, 0);
       int columns = winsize.getAtIndex(JAVA_CHAR, 1);
       // A serial line reports zeros.
-      return Optional.of(rows == 0 || columns == 0 ? DEFAULT_SIZE : new Terminal.Size(columns, rows));
+      return Optional.of(
+          rows == 0 || columns == 0 ? DEFAULT_SIZE : new Terminal.Size(columns, rows));
     } catch (Throwable e) {
       throw new IllegalStateException("Cannot call ioctl.", e);
     }

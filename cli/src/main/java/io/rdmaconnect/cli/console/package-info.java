@@ -1,4 +1,6 @@
-/** Standard streams, timeouts, signals and exit statuses. Only {@link StopRequest} is thread-safe. */
+/**
+ * Standard streams, timeouts, signals and exit statuses. Only {@link StopRequest} is thread-safe.
+ */
 @NullMarked
 package io.rdmaconnect.cli.console;
 

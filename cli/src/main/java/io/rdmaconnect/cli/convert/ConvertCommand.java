@@ -4,8 +4,8 @@ import io.rdmaconnect.cli.console.Console;
 import io.rdmaconnect.cli.console.Failure;
 import io.rdmaconnect.cli.console.Input;
 import io.rdmaconnect.cli.options.Choices;
-import io.rdmaconnect.cli.options.FormatPair;
 import io.rdmaconnect.cli.options.CommandConfig;
+import io.rdmaconnect.cli.options.FormatPair;
 import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.FormatKey;
 import io.rdmaconnect.formats.Sample;
@@ -91,7 +91,8 @@ public final class ConvertCommand implements Callable<Integer> {
   }
 
   private FormatPair formats() {
-    CommandConfig keys = new CommandConfig(connectorKeys).option("--signals", FormatKey.SIGNALS.key(), signals);
+    CommandConfig keys =
+        new CommandConfig(connectorKeys).option("--signals", FormatKey.SIGNALS.key(), signals);
     for (String key : keys.asMap().keySet()) {
       if (FormatKey.named(key).filter(each -> each != FormatKey.FORMAT).isEmpty()) {
         console.say(key + " has no effect on a conversion.");

@@ -75,8 +75,10 @@ final class KeyChecks {
     }
   }
 
-  /** Removes the values that a config provider fills in, since only a worker can resolve them.
-   * Returns false if the link's transport or an address was among them. */
+  /**
+   * Removes the values that a config provider fills in, since only a worker can resolve them.
+   * Returns false if the link's transport or an address was among them.
+   */
   private boolean removeProvidedValues() {
     boolean linkIsKnown = true;
     for (var entry : Map.copyOf(keys).entrySet()) {

@@ -22,7 +22,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Connects to a peer and disconnects, without moving a record. As a sender it offers none, and as a ring's receiver it never resumes the stream. It never receives on {@code send}, because a peer there sends as soon as it is connected.
+ * Connects to a peer and disconnects, without moving a record. As a sender it offers none, and as a
+ * ring's receiver it never resumes the stream. It never receives on {@code send}, because a peer
+ * there sends as soon as it is connected.
  */
 final class PeerProbe {
   private static final String NAME = "rdma-connect-doctor";

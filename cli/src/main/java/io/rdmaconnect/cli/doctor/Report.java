@@ -1,6 +1,7 @@
 package io.rdmaconnect.cli.doctor;
 
 import io.rdmaconnect.cli.console.Console;
+import io.rdmaconnect.common.SafeText;
 import java.util.Locale;
 
 /** Prints each finding as it is made, and counts the problems. */
@@ -17,7 +18,7 @@ final class Report {
     String level = finding.level().name();
     String label = finding.isProblem() ? level : level.toLowerCase(Locale.ROOT);
     for (String line : (finding.subject() + ": " + finding.text()).lines().toList()) {
-      console.print("%-8s %s\n".formatted(label, Console.printable(line)));
+      console.print("%-8s %s\n".formatted(label, SafeText.oneLine(line)));
       label = "";
     }
   }

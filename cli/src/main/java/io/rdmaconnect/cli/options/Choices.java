@@ -1,8 +1,8 @@
 package io.rdmaconnect.cli.options;
 
 import io.rdmaconnect.formats.Formats;
+import io.rdmaconnect.transport.LinkKey;
 import java.util.Iterator;
-import java.util.List;
 
 /** The values that options accept, for help and shell completion. */
 public final class Choices {
@@ -12,7 +12,7 @@ public final class Choices {
   public static final class Transports implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {
-      return List.of("rc", "ud", "shm").iterator();
+      return LinkKey.TRANSPORT.value().choices().iterator();
     }
   }
 
@@ -20,7 +20,9 @@ public final class Choices {
   public static final class Protocols implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {
-      return List.of("send", "ring", "table").iterator();
+      return LinkKey.PROTOCOL.value().choices().stream()
+          .filter(name -> !name.equals("auto"))
+          .iterator();
     }
   }
 

@@ -3,6 +3,7 @@ package io.rdmaconnect.cli.options;
 import io.rdmaconnect.cli.console.Console;
 import io.rdmaconnect.cli.console.Failure;
 import io.rdmaconnect.formats.FormatException;
+import io.rdmaconnect.formats.FormatKey;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Formats;
 import io.rdmaconnect.transport.Direction;
@@ -73,7 +74,7 @@ public final class CommandConfig {
   /** Names the keys that a link in this direction does not read. */
   public void warnOfUnusedKeys(Direction direction, Console console) {
     for (String key : values.keySet()) {
-      if (ConnectorKeys.KAFKA_SIDE.contains(key)) {
+      if (LinkKey.named(key).isEmpty() && FormatKey.named(key).isEmpty()) {
         console.say(key + " has no effect here: only a connector reads it.");
       } else if (LinkKey.named(key).filter(each -> !each.appliesTo(direction)).isPresent()) {
         console.say(key + " has no effect here: the link's other end sets it.");

@@ -1,45 +1,40 @@
 package io.rdmaconnect.cli.options;
 
+import io.rdmaconnect.common.config.ConnectorKey;
+import io.rdmaconnect.common.config.Declared;
 import io.rdmaconnect.formats.FormatKey;
 import io.rdmaconnect.transport.LinkKey;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** The names of the connectors' keys, to tell a real one from a slip of the finger. */
+/** The names of the connectors' keys, to tell a real one from a typo. */
 public final class ConnectorKeys {
-  /** The keys of the connectors' Kafka side, which mean nothing to a link's other end. */
-  public static final List<String> KAFKA_SIDE =
-      List.of(
-          "topic",
-          "topics",
-          "error.topic",
-          "samples.per.record",
-          "samples.linger.ms",
-          "key.type",
-          "header.type",
-          "poll.max.records",
-          "max.unconfirmed.records",
-          "format.converter",
-          "sink.resume");
+  /** Connect's own key for a sink's topics. */
+  private static final String TOPICS = "topics";
+
+  private static final List<String> ALL =
+      Stream.concat(
+              Stream.of(TOPICS),
+              Stream.<Declared[]>of(ConnectorKey.values(), LinkKey.values(), FormatKey.values())
+                  .flatMap(Stream::of)
+                  .map(key -> key.declaration().name()))
+          .toList();
 
   private static final int MAX_EDIT_DISTANCE = 2;
 
   private ConnectorKeys() {}
 
   public static boolean isKnown(String key) {
-    return LinkKey.named(key).isPresent()
-        || FormatKey.named(key).isPresent()
-        || KAFKA_SIDE.contains(key)
-        || key.startsWith("format.converter.");
+    return ALL.contains(key) || key.startsWith(ConnectorKey.FORMAT_CONVERTER.key() + ".");
   }
 
   /** The key that an unknown one was probably meant to be. */
   public static Optional<String> nearest(String unknown) {
     String plain = unknown.toLowerCase(Locale.ROOT).replaceAll("[_-]", ".");
-    return all().stream()
+    return ALL.stream()
         .filter(key -> key.equals("rdma." + plain) || editDistance(plain, key) <= MAX_EDIT_DISTANCE)
         .min(Comparator.comparingInt(key -> editDistance(plain, key)));
   }
@@ -51,17 +46,6 @@ public final class ConnectorKeys {
         + nearest(key)
             .map(near -> "Did you mean " + near + "?")
             .orElse("The config reference lists them.");
-  }
-
-  private static List<String> all() {
-    List<String> keys = new ArrayList<>(KAFKA_SIDE);
-    for (LinkKey key : LinkKey.values()) {
-      keys.add(key.key());
-    }
-    for (FormatKey key : FormatKey.values()) {
-      keys.add(key.key());
-    }
-    return keys;
   }
 
   /** The Levenshtein distance. */

@@ -1,7 +1,5 @@
 package io.rdmaconnect.cli.options;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -9,9 +7,11 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.rdmaconnect.cli.console.Failure;
+import io.rdmaconnect.formats.UnicodeReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -21,15 +21,17 @@ public final class TextFiles {
 
   private TextFiles() {}
 
-  /** The file's UTF-8 text, without a byte order mark. */
   public static String read(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(MAX_BYTES + 1);
       if (bytes.length > MAX_BYTES) {
         throw Failure.of(file + " is over 16 MiB, so it is no config. Check the path.");
       }
-      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-      return text.startsWith("\uFEFF") ? text.substring(1) : text;
+      String text = UnicodeReader.open(new ByteArrayInputStream(bytes)).readAllAsString();
+      if (text.contains("\uFFFD")) {
+        throw new CharacterCodingException();
+      }
+      return text;
     } catch (IOException e) {
       throw Failure.cannot("read " + file, e);
     }

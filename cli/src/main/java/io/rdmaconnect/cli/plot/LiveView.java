@@ -2,6 +2,7 @@ package io.rdmaconnect.cli.plot;
 
 import io.rdmaconnect.cli.console.Console;
 import io.rdmaconnect.cli.console.Terminal;
+import io.rdmaconnect.common.SafeText;
 import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.Signals;
 import java.util.ArrayList;
@@ -85,7 +86,7 @@ public final class LiveView implements AutoCloseable {
       lines.add("");
     }
     if (lines.size() < size.rows()) {
-      lines.add(Ansi.paint(Ansi.YELLOW, cut(Console.printable(status.message()), size.columns())));
+      lines.add(Ansi.paint(Ansi.YELLOW, cut(SafeText.oneLine(status.message()), size.columns())));
     }
     return lines;
   }

@@ -1,6 +1,6 @@
 package io.rdmaconnect.cli.plot;
 
-import io.rdmaconnect.cli.console.Console;
+import io.rdmaconnect.common.SafeText;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -51,8 +51,8 @@ record Panel(List<Curve> curves) {
       return " ".repeat(28);
     }
     Curve curve = curves.get(row);
-    return Ansi.paint(COLOURS.get(row), "%-14.14s".formatted(Console.printable(curve.name())))
-        + "%9s %-4.4s".formatted(number(curve.history().newest()), Console.printable(curve.unit()));
+    return Ansi.paint(COLOURS.get(row), "%-14.14s".formatted(SafeText.oneLine(curve.name())))
+        + "%9s %-4.4s".formatted(number(curve.history().newest()), SafeText.oneLine(curve.unit()));
   }
 
   /** Formats a value in at most nine columns. */

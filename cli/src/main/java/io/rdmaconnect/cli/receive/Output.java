@@ -5,16 +5,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Where the lines go. */
 interface Output extends AutoCloseable {
-  Output NOWHERE = (_, _, _, _) -> {};
+  /** An output writes its buffer out when it holds this much. */
+  int BUFFER_BYTES = 1 << 16;
+
+  Output NOWHERE = (_, _, _) -> {};
 
   /**
    * Takes a line, which may stay in a buffer until {@link #commit}.
    *
-   * @param more how many lines of the same record are still to come
    * @param run the sender's run, or null if the line has a Kafka offset or is not from a ring
    * @param position the record's position in that run
    */
-  void append(JsonLine line, long more, @Nullable Run run, long position);
+  void append(JsonLine line, @Nullable Run run, long position);
 
   /** Writes out all buffered lines. Their records may be acknowledged once it returns. */
   default void commit() {}

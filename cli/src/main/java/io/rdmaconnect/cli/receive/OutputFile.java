@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.rdmaconnect.cli.console.Failure;
+import io.rdmaconnect.formats.ByteSink;
 import io.rdmaconnect.formats.JsonLine;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -23,7 +24,7 @@ final class OutputFile implements Output {
   private final OutputStream out;
   private final RunJournal journal;
   private final long earlierLines;
-  private final LineBuffer buffer = new LineBuffer();
+  private final ByteSink buffer = new ByteSink();
   private long writtenBytes;
   private long durableBytes;
 
@@ -58,7 +59,8 @@ final class OutputFile implements Output {
     }
   }
 
-  private static OutputFile resume(Path path, FileChannel file, OutputPositions positions, Consumer<String> say)
+  private static OutputFile resume(
+      Path path, FileChannel file, OutputPositions positions, Consumer<String> say)
       throws IOException {
     var journal = new RunJournal(path.toRealPath());
     long lines;
@@ -91,10 +93,10 @@ final class OutputFile implements Output {
   }
 
   @Override
-  public void append(JsonLine line, long more, @Nullable Run run, long position) {
-    journal.add(writtenBytes + buffer.size(), more, run, position);
-    buffer.add(line, more);
-    if (buffer.isFull()) {
+  public void append(JsonLine line, @Nullable Run run, long position) {
+    journal.add(writtenBytes + buffer.size(), line.more(), run, position);
+    line.writeTo(buffer);
+    if (buffer.size() >= BUFFER_BYTES) {
       try {
         write();
       } catch (IOException e) {
@@ -137,9 +139,9 @@ final class OutputFile implements Output {
 
   private void write() throws IOException {
     journal.save();
-    int bytes = buffer.size();
-    buffer.drainTo(out);
-    writtenBytes += bytes;
+    buffer.writeTo(out);
+    writtenBytes += buffer.size();
+    buffer.clear();
   }
 
   private Failure cannotWrite(IOException cause) {

@@ -20,7 +20,8 @@ final class OutputPositions {
   }
 
   OutputPosition of(String topic, int partition) {
-    OutputPosition written = partitions.computeIfAbsent(new Partition(topic, partition), _ -> new OutputPosition());
+    OutputPosition written =
+        partitions.computeIfAbsent(new Partition(topic, partition), _ -> new OutputPosition());
     // Evicting a partition would let its records be written twice, so fail instead.
     if (partitions.size() > MAX_PARTITIONS) {
       throw Failure.of(

@@ -32,7 +32,11 @@ final class OutputRecovery {
   private long records;
 
   OutputRecovery(
-      Path path, FileChannel file, OutputPositions positions, RunJournal.Replay journal, Consumer<String> say) {
+      Path path,
+      FileChannel file,
+      OutputPositions positions,
+      RunJournal.Replay journal,
+      Consumer<String> say) {
     this.path = path;
     this.file = file;
     this.positions = positions;
@@ -82,12 +86,11 @@ final class OutputRecovery {
     if (json.parse(line, 0, length, Signals.UNDECLARED).content() == JsonLine.Content.NONE) {
       throw foreignLine("It has neither values nor value.");
     }
-    long more = LineBuffer.moreOf(line, length);
     String topic = json.topic();
     if (topic != null && json.partition() >= 0 && json.offset() >= 0) {
-      positions.of(topic, json.partition()).moveTo(json.offset(), more);
+      positions.of(topic, json.partition()).moveTo(json.offset(), json.more());
     }
-    journal.line(lineStart, more);
+    journal.line(lineStart, json.more());
     records++;
   }
 

@@ -38,7 +38,10 @@ final class RateLimitedLog {
     if (++allowance.events <= free || now - allowance.lastNanos >= INTERVAL_NANOS) {
       allowance.lastNanos = now;
       latest = text.get();
-      say.accept(allowance.events < UNLIMITED_WARNINGS ? latest : latest + " The summary counts the rest.");
+      say.accept(
+          allowance.events < UNLIMITED_WARNINGS
+              ? latest
+              : latest + " The summary counts the rest.");
     }
   }
 

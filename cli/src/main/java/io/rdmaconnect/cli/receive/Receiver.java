@@ -2,6 +2,7 @@ package io.rdmaconnect.cli.receive;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.rdmaconnect.common.sequence.SequenceTracker;
 import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.JsonLine;
@@ -168,13 +169,13 @@ final class Receiver implements InboundHandler {
   private void write(InboundStream stream, Peer peer, InboundRecord record, int moreInMessage) {
     String topic = line.topic();
     if (protocol != Protocol.RING) {
-      output.append(line, 0, null, 0);
+      output.append(line, null, 0);
       count(stream);
     } else if (peer.written.covers(record.position(), moreInMessage)) {
       metrics.alreadyWritten++;
     } else {
       if (topic == null) {
-        output.append(line, moreInMessage, peer.run, record.position());
+        output.append(line.setMore(moreInMessage), peer.run, record.position());
         count(stream);
       } else {
         writeKafkaLine(stream, topic, moreInMessage + messagesToCome(record));
@@ -194,7 +195,7 @@ final class Receiver implements InboundHandler {
                   .formatted(line.offset(), topic, line.partition()));
       return;
     }
-    output.append(line, more, null, 0);
+    output.append(line.setMore(more), null, 0);
     written.moveTo(line.offset(), more);
     count(stream);
   }
@@ -205,10 +206,10 @@ final class Receiver implements InboundHandler {
       return;
     }
     Sample sample = line.sample();
-    Sequences sequences = trackers.of(stream, line);
+    SequenceTracker sequences = trackers.of(stream, line);
     // A table keeps only each key's newest value, so skipped samples are not a gap.
     boolean isNumbered = sample.hasSequence() && protocol != Protocol.TABLE;
-    long missing = isNumbered ? sequences.next(sample.sequence(), metrics) : 0;
+    long missing = isNumbered ? metrics.count(sequences.advance(sample.sequence())) : 0;
     if (missing > 0) {
       log.warn(
           RateLimitedLog.Kind.GAP,

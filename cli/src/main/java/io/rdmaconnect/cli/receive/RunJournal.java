@@ -18,7 +18,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records which ring positions an output file holds. A sender that is not a sink connector gives its records no Kafka offset, so their lines alone do not say where to resume.
+ * Records which ring positions an output file holds. A sender that is not a sink connector gives
+ * its records no Kafka offset, so their lines alone do not say where to resume.
  *
  * <p>The journal is the file {@code OUTPUT.runs}. It is UTF-8 text with one entry on each line:
  *
@@ -35,7 +36,8 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * <p>The numbers are signed decimals. The stream's name is the rest of the line, and may be empty.
- * An entry is synced before its output line is written. A crash can therefore leave an entry with no line, which recovery drops, but never a line that lacks its entry.
+ * An entry is synced before its output line is written. A crash can therefore leave an entry with
+ * no line, which recovery drops, but never a line that lacks its entry.
  */
 final class RunJournal {
   private static final int MAX_ENTRY_BYTES = 1024;

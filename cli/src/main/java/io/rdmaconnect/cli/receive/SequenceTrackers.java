@@ -1,5 +1,6 @@
 package io.rdmaconnect.cli.receive;
 
+import io.rdmaconnect.common.sequence.SequenceTracker;
 import io.rdmaconnect.formats.JsonLine;
 import io.rdmaconnect.transport.InboundStream;
 import java.nio.ByteBuffer;
@@ -8,7 +9,10 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the {@link Sequences} that a sample belongs to: its Kafka key's, or else its sender's. */
+/**
+ * Finds the {@link SequenceTracker} that a sample belongs to: its Kafka key's, or else its
+ * sender's.
+ */
 final class SequenceTrackers {
   /** Longer keys are told apart by their first bytes, so that keys cannot fill the heap. */
   private static final int MAX_KEY_BYTES = 256;
@@ -16,21 +20,21 @@ final class SequenceTrackers {
   private record KafkaKey(String topic, int partition, @Nullable ByteBuffer key) {}
 
   private final int sequenceBits;
-  private final Map<KafkaKey, Sequences> byKey = new LruMap<>();
+  private final Map<KafkaKey, SequenceTracker> byKey = new LruMap<>();
 
   /** By connection, since on {@code send} two senders on one host share a name. */
-  private final IdentityHashMap<InboundStream, Sequences> byStream = new IdentityHashMap<>();
+  private final IdentityHashMap<InboundStream, SequenceTracker> byStream = new IdentityHashMap<>();
 
-  private final Map<String, Sequences> ended = new LruMap<>();
+  private final Map<String, SequenceTracker> ended = new LruMap<>();
 
   SequenceTrackers(int sequenceBits) {
     this.sequenceBits = sequenceBits;
   }
 
-  Sequences of(InboundStream stream, JsonLine line) {
+  SequenceTracker of(InboundStream stream, JsonLine line) {
     String topic = line.topic();
     if (topic == null) {
-      Sequences known = byStream.get(stream);
+      SequenceTracker known = byStream.get(stream);
       return known == null ? begin(stream) : known;
     }
     byte[] key = line.key();
@@ -39,20 +43,20 @@ final class SequenceTrackers {
             ? null
             : ByteBuffer.wrap(key.length > MAX_KEY_BYTES ? Arrays.copyOf(key, MAX_KEY_BYTES) : key);
     return byKey.computeIfAbsent(
-        new KafkaKey(topic, line.partition(), start), _ -> new Sequences(sequenceBits));
+        new KafkaKey(topic, line.partition(), start), _ -> new SequenceTracker(sequenceBits));
   }
 
   void end(InboundStream stream) {
-    Sequences sequences = byStream.remove(stream);
+    SequenceTracker sequences = byStream.remove(stream);
     if (sequences != null) {
       sequences.reconnected();
       ended.put(stream.name(), sequences);
     }
   }
 
-  private Sequences begin(InboundStream stream) {
-    Sequences earlier = ended.remove(stream.name());
-    Sequences sequences = earlier == null ? new Sequences(sequenceBits) : earlier;
+  private SequenceTracker begin(InboundStream stream) {
+    SequenceTracker earlier = ended.remove(stream.name());
+    SequenceTracker sequences = earlier == null ? new SequenceTracker(sequenceBits) : earlier;
     byStream.put(stream, sequences);
     return sequences;
   }

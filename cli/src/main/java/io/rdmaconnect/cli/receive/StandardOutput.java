@@ -1,6 +1,7 @@
 package io.rdmaconnect.cli.receive;
 
 import io.rdmaconnect.cli.console.Failure;
+import io.rdmaconnect.formats.ByteSink;
 import io.rdmaconnect.formats.JsonLine;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -9,16 +10,16 @@ import org.jspecify.annotations.Nullable;
 /** Prints the lines. A line may be acknowledged once its write has returned. */
 final class StandardOutput implements Output {
   private final OutputStream out;
-  private final LineBuffer buffer = new LineBuffer();
+  private final ByteSink buffer = new ByteSink();
 
   StandardOutput(OutputStream out) {
     this.out = out;
   }
 
   @Override
-  public void append(JsonLine line, long more, @Nullable Run run, long position) {
-    buffer.add(line, more);
-    if (buffer.isFull()) {
+  public void append(JsonLine line, @Nullable Run run, long position) {
+    line.writeTo(buffer);
+    if (buffer.size() >= BUFFER_BYTES) {
       commit();
     }
   }
@@ -26,7 +27,8 @@ final class StandardOutput implements Output {
   @Override
   public void commit() {
     try {
-      buffer.drainTo(out);
+      buffer.writeTo(out);
+      buffer.clear();
     } catch (IOException e) {
       throw Failure.ofOutput(e);
     }

@@ -43,7 +43,8 @@ abstract class FileInput implements RecordInput {
   }
 
   /** Opens the file, or standard input for {@code -}. */
-  static RecordInput open(Path file, FormatSettings format, RecordEncoder encoder, Console console) {
+  static RecordInput open(
+      Path file, FormatSettings format, RecordEncoder encoder, Console console) {
     boolean standard = file.toString().equals("-");
     String name = standard ? "standard input" : file.toString();
     InputStream in;

@@ -150,7 +150,9 @@ final class Sender {
     boolean acknowledges = settings.protocol() == Protocol.RING;
     String rest =
         unacknowledged > 0
-            ? "; " + unacknowledged + (acknowledges ? " more are not acknowledged" : " more did not leave")
+            ? "; "
+                + unacknowledged
+                + (acknowledges ? " more are not acknowledged" : " more did not leave")
             : acknowledges && done > 0 ? ", all acknowledged" : "";
     return "Sent " + done + " records" + monitor.throughput() + rest + ".";
   }

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rdmaconnect.cli.console.Console;
 import io.rdmaconnect.cli.console.Failure;
+import io.rdmaconnect.common.SafeText;
 import io.rdmaconnect.transport.LinkKey;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -61,12 +62,13 @@ public final class ImportCommand implements Callable<Integer> {
     for (String name : nodes) {
       List<String> notes = new ArrayList<>();
       try {
-        NodeImport.Connector connector = new NodeImport(name, config, villasHost, notes::add).toConnector();
+        NodeImport.Connector connector =
+            new NodeImport(name, config, villasHost, notes::add).toConnector();
         connectors.add(connector);
         notes.forEach(note -> console.say(name + ": " + note));
         noteSharedAddress(name, connector, nodes, config);
       } catch (Failure e) {
-        refusals.add("Cannot import " + Console.printable(name) + ": " + e.getMessage());
+        refusals.add("Cannot import " + SafeText.oneLine(name) + ": " + e.getMessage());
       }
     }
     if (!connectors.isEmpty()) {

@@ -19,7 +19,8 @@ final class QueueImport {
    *
    * @param notCarriedOver receives each setting that is not carried over, and the reason
    */
-  QueueImport(NodeSettings node, Map<String, String> keys, BiConsumer<String, String> notCarriedOver) {
+  QueueImport(
+      NodeSettings node, Map<String, String> keys, BiConsumer<String, String> notCarriedOver) {
     this.node = node;
     this.keys = keys;
     this.notCarriedOver = notCarriedOver;
@@ -60,7 +61,8 @@ final class QueueImport {
     if (chosen == null) {
       carry(path, LinkKey.BATCH_SIZE);
     } else if (node.has(path) && !node.take(path).asText().equals(chosen)) {
-      notCarriedOver.accept(path, "one rdma.batch.size serves both directions, and it is " + chosen);
+      notCarriedOver.accept(
+          path, "one rdma.batch.size serves both directions, and it is " + chosen);
     }
   }
 

@@ -35,7 +35,8 @@ final class SignalLists {
     Set<String> others = new TreeSet<>();
     entries.forEach(entry -> entry.properties().forEach(each -> others.add(each.getKey())));
     others.removeIf(key -> CARRIED.contains(key) || (list.isObject() && key.equals("count")));
-    others.forEach(key -> notCarriedOver.accept(key + ": a signal here has a name, a type and a unit only"));
+    others.forEach(
+        key -> notCarriedOver.accept(key + ": a signal here has a name, a type and a unit only"));
 
     List<Signal> signals = new ArrayList<>();
     for (int i = 0; i < (list.isArray() ? list.size() : count(list)); i++) {

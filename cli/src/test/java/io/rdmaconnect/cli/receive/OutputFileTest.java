@@ -104,9 +104,10 @@ class OutputFileTest {
         if (line.run() == null) {
           json.setPosition("grid", 0, line.position());
         }
-        OutputPosition written = line.run() == null ? positions.of("grid", 0) : positions.of(line.run());
+        OutputPosition written =
+            line.run() == null ? positions.of("grid", 0) : positions.of(line.run());
         if (!written.covers(line.position(), line.more())) {
-          output.append(json, line.more(), line.run(), line.position());
+          output.append(json.setMore(line.more()), line.run(), line.position());
         }
       }
       output.commit();
