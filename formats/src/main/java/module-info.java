@@ -1,4 +1,7 @@
+import org.jspecify.annotations.NullMarked;
+
 /** Turns bytes into samples and back. */
+@NullMarked
 module io.rdmaconnect.formats {
   requires transitive io.rdmaconnect.common;
   requires com.fasterxml.jackson.databind;

@@ -1,4 +1,7 @@
+import org.jspecify.annotations.NullMarked;
+
 /** Moves records over RDMA verbs and shared memory. */
+@NullMarked
 module io.rdmaconnect.transport {
   requires transitive io.rdmaconnect.common;
   requires org.slf4j;

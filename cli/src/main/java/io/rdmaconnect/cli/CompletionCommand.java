@@ -6,12 +6,7 @@ import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 
 @Command(name = "completion", description = "Prints the completion script for bash and zsh.")
-final class CompletionCommand implements Callable<Integer> {
-  private final Console console;
-
-  CompletionCommand(Console console) {
-    this.console = console;
-  }
+record CompletionCommand(Console console) implements Callable<Integer> {
 
   @Override
   public Integer call() {

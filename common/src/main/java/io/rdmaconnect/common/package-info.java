@@ -1,5 +1,2 @@
-/** Stateless rules that every module needs. Any thread may use them. */
-@NullMarked
+/** Byte order, and safe ways to log outside text. Only a RateLimitedLog belongs to one thread. */
 package io.rdmaconnect.common;
-
-import org.jspecify.annotations.NullMarked;

@@ -20,7 +20,7 @@ final class Plugins {
     try {
       return Class.forName(className).asSubclass(type).getConstructor().newInstance();
     } catch (ReflectiveOperationException e) {
-      throw new AssertionError(
+      throw new LinkageError(
           "Cannot make a " + className + ", but it is promised: workers have stored its name.", e);
     }
   }

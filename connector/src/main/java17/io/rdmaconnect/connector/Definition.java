@@ -13,7 +13,7 @@ public interface Definition {
 
   ConfigDef config();
 
-  /** Each fault on its own key. It never throws. */
+  /** Reports each fault on its own key, and never throws. */
   Config validate(Map<String, String> config);
 
   /** Throws a {@code ConfigException} that names every fault, if there is any. */
@@ -21,7 +21,7 @@ public interface Definition {
 
   List<Map<String, String>> taskConfigs(Map<String, String> config, int maxTasks);
 
-  /** What a source has to answer besides. */
+  /** The further questions that the worker asks of a source. */
   interface Source extends Definition {
     boolean supportsExactlyOnce(Map<String, String> config);
 

@@ -1,5 +1,6 @@
 package io.rdmaconnect.connector;
 
+import io.rdmaconnect.connector.worker.Java25;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,8 @@ import org.apache.kafka.connect.sink.SinkConnector;
 
 /** Sends Kafka's records to RDMA and shared-memory peers. */
 public final class RdmaSinkConnector extends SinkConnector {
+  private static final String DEFINITION = "io.rdmaconnect.connector.sink.SinkDefinition";
+
   private Map<String, String> config = Map.of();
 
   @Override
@@ -20,12 +23,16 @@ public final class RdmaSinkConnector extends SinkConnector {
 
   @Override
   public ConfigDef config() {
-    return definition().config();
+    return Java25.load(DEFINITION, Definition.class)
+        .map(Definition::config)
+        .orElseGet(() -> Java25.refusingKey("rdma.transport"));
   }
 
   @Override
   public Config validate(Map<String, String> config) {
-    return definition().validate(config);
+    return Java25.load(DEFINITION, Definition.class)
+        .map(it -> it.validate(config))
+        .orElseGet(() -> super.validate(config));
   }
 
   @Override
@@ -44,7 +51,7 @@ public final class RdmaSinkConnector extends SinkConnector {
     return definition().taskConfigs(config, maxTasks);
   }
 
-  /** False where the peer keeps its own positions, which makes the worker say so to the user. */
+  /** Returns false if the peer keeps its own positions, so that the worker warns the user. */
   @Override
   public boolean alterOffsets(Map<String, String> config, Map<TopicPartition, Long> offsets) {
     return !"peer".equalsIgnoreCase(String.valueOf(config.get("sink.resume")).strip());
@@ -54,7 +61,6 @@ public final class RdmaSinkConnector extends SinkConnector {
   public void stop() {}
 
   private static Definition definition() {
-    return Java25.load("io.rdmaconnect.connector.sink.SinkDefinition", Definition.class)
-        .orElseGet(OlderJava::new);
+    return Java25.require(DEFINITION, Definition.class);
   }
 }

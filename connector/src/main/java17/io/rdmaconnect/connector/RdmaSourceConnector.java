@@ -1,5 +1,6 @@
 package io.rdmaconnect.connector;
 
+import io.rdmaconnect.connector.worker.Java25;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes what RDMA and shared-memory peers send to Kafka. */
 public final class RdmaSourceConnector extends SourceConnector {
+  private static final String DEFINITION = "io.rdmaconnect.connector.source.SourceDefinition";
+
   private Map<String, String> config = Map.of();
 
   @Override
@@ -21,12 +24,16 @@ public final class RdmaSourceConnector extends SourceConnector {
 
   @Override
   public ConfigDef config() {
-    return definition().config();
+    return Java25.load(DEFINITION, Definition.class)
+        .map(Definition::config)
+        .orElseGet(() -> Java25.refusingKey("rdma.transport"));
   }
 
   @Override
   public Config validate(Map<String, String> config) {
-    return definition().validate(config);
+    return Java25.load(DEFINITION, Definition.class)
+        .map(it -> it.validate(config))
+        .orElseGet(() -> super.validate(config));
   }
 
   @Override
@@ -63,7 +70,6 @@ public final class RdmaSourceConnector extends SourceConnector {
   public void stop() {}
 
   private static Definition.Source definition() {
-    return Java25.load("io.rdmaconnect.connector.source.SourceDefinition", Definition.Source.class)
-        .orElseGet(OlderJava::new);
+    return Java25.require(DEFINITION, Definition.Source.class);
   }
 }

@@ -7,7 +7,7 @@ import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.storage.StringConverter;
 
-/** A converter of text that fails, while it is told to, as one whose registry is down does. */
+/** A converter of text that a test can make fail, as if its registry were down. */
 public final class FlakyConverter extends StringConverter {
   public static final AtomicBoolean DOWN = new AtomicBoolean();
 

@@ -21,89 +21,55 @@ import org.jspecify.annotations.Nullable;
  */
 public enum FormatKey implements Declared {
   FORMAT(
-      "format",
-      Rule.oneOf(Rule.Type.TEXT, Formats.names()),
-      Formats.DEFAULT,
+      declare("format", Rule.oneOf(Rule.Type.TEXT, Formats.names()), Formats.DEFAULT),
       "How the bytes on the link are laid out. bytes passes them through unread, and converter hands them to a Connect converter."),
   SIGNALS(
-      "signals",
-      Rule.of(Rule.Type.TEXT, "", FormatKey::signalList),
-      "",
+      declare("signals", Rule.of(Rule.Type.TEXT, "", FormatKey::signalList), ""),
       "The values of a sample: counts of f, i, b and c, such as 3f2i1b, or a list of name:type[:unit] with the types float, integer, boolean and complex. Empty is all floats, as many as a message holds."),
   SOURCE_INDEX(
-      "format.source_index",
-      Rule.integer(0, 255),
-      "0",
-      "villas.binary, villas.web: the source index to write, from 0 to 255."),
+      declare("format.source_index", Rule.integer(0, 255), "0"),
+      "villas.binary, villas.web: the source index to write."),
   VALIDATE_SOURCE_INDEX(
-      "format.validate_source_index",
-      Rule.flag(),
-      "false",
+      declare("format.validate_source_index", Rule.flag(), "false"),
       "villas.binary, villas.web: whether to refuse a sample with another source index."),
   BITS(
-      "format.bits",
-      Rule.oneOf(Rule.Type.INTEGER, List.of("8", "16", "32", "64")),
-      "32",
-      "raw, gtnet: the width of each value: 8, 16, 32 or 64. Floats need 32 or 64."),
+      declare("format.bits", Rule.oneOf(Rule.Type.INTEGER, List.of("8", "16", "32", "64")), "32"),
+      "raw, gtnet: the width of each value. Floats need 32 or 64."),
   ENDIANESS(
-      "format.endianess",
-      Rule.oneOf("little", "big"),
-      null,
+      declare("format.endianess", Rule.oneOf("little", "big"), null),
       "raw, gtnet: little or big. Unset, raw is little and gtnet is big."),
   FAKE(
-      "format.fake",
-      Rule.flag(),
-      "false",
+      declare("format.fake", Rule.flag(), "false"),
       "raw, gtnet: whether sequence, seconds and nanoseconds stand before the values."),
   DEV_ID(
-      "format.dev_id",
-      Rule.integer(Short.MIN_VALUE, Short.MAX_VALUE),
-      "0",
+      declare("format.dev_id", Rule.integer(Short.MIN_VALUE, Short.MAX_VALUE), "0"),
       "opal.asyncip: the device id to write."),
   SEPARATOR(
-      "format.separator",
-      Rule.of(Rule.Type.CHARACTER, "", FormatKey::character),
-      null,
+      declare("format.separator", Rule.of(Rule.Type.CHARACTER, "", FormatKey::character), null),
       "csv, tsv: the character between fields, or tab or space. Unset, csv writes a comma and tsv a tab, and reading finds it."),
   DELIMITER(
-      "format.delimiter",
-      Rule.of(Rule.Type.CHARACTER, "", FormatKey::character),
-      null,
+      declare("format.delimiter", Rule.of(Rule.Type.CHARACTER, "", FormatKey::character), null),
       "csv, tsv, villas.human: the character that ends a sample. Unset, it is a line feed."),
   HEADER(
-      "format.header",
-      Rule.flag(),
-      "true",
+      declare("format.header", Rule.flag(), "true"),
       "csv, tsv, villas.human: whether a written file starts with a comment that names the columns. A message never does."),
   SKIP_FIRST_LINE(
-      "format.skip_first_line",
-      Rule.flag(),
-      "false",
+      declare("format.skip_first_line", Rule.flag(), "false"),
       "csv, tsv, villas.human: whether to pass over the first line of a file, whatever it holds."),
   COMMENT_PREFIX(
-      "format.comment_prefix",
-      Rule.of(Rule.Type.CHARACTER, "", FormatKey::character),
-      "#",
+      declare("format.comment_prefix", Rule.of(Rule.Type.CHARACTER, "", FormatKey::character), "#"),
       "csv, tsv, villas.human: the character that starts a comment line."),
   REAL_PRECISION(
-      "format.real_precision",
-      Rule.integer(0, 31),
-      null,
-      "csv, tsv, villas.human: rounds written floats to this many decimal places, from 0 to 31. Unset, each has the fewest digits that read back exactly."),
+      declare("format.real_precision", Rule.integer(0, 31), null),
+      "csv, tsv, villas.human: rounds written floats to this many decimal places. Unset, each has the fewest digits that read back exactly."),
   INDENT(
-      "format.indent",
-      Rule.integer(0, 31),
-      "0",
-      "json, json.kafka: the spaces to indent by, up to 31. 0 writes a sample on one line."),
+      declare("format.indent", Rule.integer(0, 31), "0"),
+      "json, json.kafka: the spaces to indent by. 0 writes a sample on one line."),
   COMPACT(
-      "format.compact",
-      Rule.flag(),
-      "false",
+      declare("format.compact", Rule.flag(), "false"),
       "json, json.kafka: whether to leave out the space after a comma or colon."),
   SCHEMA(
-      "format.schema",
-      Rule.of(Rule.Type.TEXT, "", FormatKey::jsonObject),
-      null,
+      declare("format.schema", Rule.of(Rule.Type.TEXT, "", FormatKey::jsonObject), null),
       "json.kafka: a JSON object to write as the schema. Unset, it is made from the signals.");
 
   /** The kind of text that a key takes. */
@@ -119,11 +85,14 @@ public enum FormatKey implements Declared {
   private final ConfigKey declaration;
 
   /** An option's help starts with the formats that take it, which {@link #appliesTo} reads. */
-  FormatKey(String key, Rule rule, @Nullable String fallback, String help) {
-    declaration =
-        key.startsWith(OPTION_PREFIX)
-            ? new ConfigKey(key, rule, fallback, "Format options", Importance.LOW, help)
-            : new ConfigKey(key, rule, fallback, "Format", Importance.HIGH, help);
+  FormatKey(ConfigKey key, String help) {
+    declaration = key.withHelp(help);
+  }
+
+  private static ConfigKey declare(String key, Rule rule, @Nullable String defaultValue) {
+    return key.startsWith(OPTION_PREFIX)
+        ? new ConfigKey(key, rule, defaultValue, "Format options", Importance.LOW, "")
+        : new ConfigKey(key, rule, defaultValue, "Format", Importance.HIGH, "");
   }
 
   public static Optional<FormatKey> named(String key) {

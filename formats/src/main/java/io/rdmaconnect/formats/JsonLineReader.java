@@ -3,9 +3,7 @@ package io.rdmaconnect.formats;
 import java.io.IOException;
 import java.io.InputStream;
 
-/**
- * Reads a {@code jsonl} file with all its fields, as people save it. The caller closes the stream.
- */
+/** Reads a {@code jsonl} file with all its fields. The caller closes the stream. */
 public final class JsonLineReader {
   /** Room for a 16 MiB record in Base64. */
   private static final int DEFAULT_MAX_LINE_BYTES = 24 << 20;
@@ -27,7 +25,11 @@ public final class JsonLineReader {
    * @throws FormatException with the line's number and the cause
    */
   public boolean read(JsonLine into) throws IOException {
-    return lines.read(into);
+    try {
+      return lines.read(into);
+    } catch (FormatException fault) {
+      throw fault.at(position());
+    }
   }
 
   /** Where the last line stood, for messages: such as "Line 7". */

@@ -41,14 +41,9 @@ public abstract class SampleCodec {
   /** Appends a message of one sample. On a fault nothing is appended. */
   public final void encode(Sample sample, ByteSink out) {
     int start = out.size();
-    try {
-      beginMessage(out);
-      encodeSample(conformedCopy(sample), out);
-      endMessage(out);
-    } catch (FormatException fault) {
-      out.truncate(start);
-      throw cannotWrite(sample, fault);
-    }
+    beginMessage(out);
+    encodeOrTruncate(sample, start, out);
+    endMessage(out);
   }
 
   /** Appends one message of all the samples. More than one needs {@link #holdsSeveral}. */
@@ -64,14 +59,18 @@ public abstract class SampleCodec {
       if (i > 0) {
         separateSamples(out);
       }
-      try {
-        encodeSample(conformedCopy(samples.get(i)), out);
-      } catch (FormatException fault) {
-        out.truncate(start);
-        throw cannotWrite(samples.get(i), fault);
-      }
+      encodeOrTruncate(samples.get(i), start, out);
     }
     endMessage(out);
+  }
+
+  private void encodeOrTruncate(Sample sample, int start, ByteSink out) {
+    try {
+      encodeSample(conformedCopy(sample), out);
+    } catch (FormatException fault) {
+      out.truncate(start);
+      throw cannotWrite(sample, fault);
+    }
   }
 
   /** Whether one message can hold more than one sample. */
@@ -92,10 +91,10 @@ public abstract class SampleCodec {
 
       @Override
       public boolean read(Sample into) throws IOException {
-        if (!file.read(into.clear())) {
-          return false;
-        }
         try {
+          if (!file.read(into.clear())) {
+            return false;
+          }
           conform(into);
         } catch (FormatException fault) {
           throw fault.at(position());
@@ -144,6 +143,7 @@ public abstract class SampleCodec {
 
   protected abstract void encodeSample(Sample sample, ByteSink out);
 
+  /** The reader's faults need not name their place, which {@link #reader} adds. */
   protected abstract SampleReader openFile(InputStream in);
 
   protected void beginMessage(ByteSink out) {}

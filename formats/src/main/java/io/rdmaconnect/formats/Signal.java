@@ -1,8 +1,4 @@
 package io.rdmaconnect.formats;
 
-/**
- * One place in a sample.
- *
- * @param unit empty if the signal has none
- */
+/** One place in a sample. The unit is empty if the signal has none. */
 public record Signal(String name, SignalType type, String unit) {}

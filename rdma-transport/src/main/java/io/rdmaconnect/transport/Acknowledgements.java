@@ -1,5 +1,9 @@
 package io.rdmaconnect.transport;
 
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.SequencedMap;
+import java.util.Set;
 import java.util.function.LongConsumer;
 
 /**
@@ -7,12 +11,12 @@ import java.util.function.LongConsumer;
  * thread adds entries in stream order, and any thread confirms them.
  */
 public final class Acknowledgements {
-  private static final int FIRST_CAPACITY = 64;
-
   private final LongConsumer onAdvance;
-  private long[] nextPositions = new long[FIRST_CAPACITY];
-  private boolean[] confirmed = new boolean[FIRST_CAPACITY];
-  private long oldestTicket;
+
+  /** The entries from the oldest unconfirmed one on: each one's position, by its ticket. */
+  private final SequencedMap<Long, Long> pending = new LinkedHashMap<>();
+
+  private final Set<Long> confirmed = new HashSet<>();
   private long nextTicket;
   private long safePosition;
 
@@ -32,23 +36,18 @@ public final class Acknowledgements {
    * @return the ticket to confirm
    */
   public synchronized long add(long nextPosition) {
-    if (nextTicket - oldestTicket == nextPositions.length) {
-      grow();
-    }
-    nextPositions[slot(nextTicket)] = nextPosition;
-    confirmed[slot(nextTicket)] = false;
+    pending.put(nextTicket, nextPosition);
     return nextTicket++;
   }
 
   /** Confirms one entry. A second confirmation of it does nothing. */
   public synchronized void confirm(long ticket) {
-    if (ticket < oldestTicket || ticket >= nextTicket) {
-      return;
+    if (pending.containsKey(ticket)) {
+      confirmed.add(ticket);
     }
-    confirmed[slot(ticket)] = true;
     long before = safePosition;
-    while (oldestTicket < nextTicket && confirmed[slot(oldestTicket)]) {
-      safePosition = Math.max(safePosition, nextPositions[slot(oldestTicket++)]);
+    while (!pending.isEmpty() && confirmed.remove(pending.firstEntry().getKey())) {
+      safePosition = Math.max(safePosition, pending.pollFirstEntry().getValue());
     }
     if (safePosition > before) {
       onAdvance.accept(safePosition);
@@ -61,23 +60,6 @@ public final class Acknowledgements {
 
   /** Entries from the oldest unconfirmed one on. */
   public synchronized int pending() {
-    return (int) (nextTicket - oldestTicket);
-  }
-
-  private int slot(long ticket) {
-    return (int) (ticket & (nextPositions.length - 1));
-  }
-
-  private void grow() {
-    int capacity = nextPositions.length * 2;
-    long[] morePositions = new long[capacity];
-    boolean[] moreConfirmed = new boolean[capacity];
-    for (long ticket = oldestTicket; ticket < nextTicket; ticket++) {
-      int to = (int) (ticket & (capacity - 1));
-      morePositions[to] = nextPositions[slot(ticket)];
-      moreConfirmed[to] = confirmed[slot(ticket)];
-    }
-    nextPositions = morePositions;
-    confirmed = moreConfirmed;
+    return pending.size();
   }
 }

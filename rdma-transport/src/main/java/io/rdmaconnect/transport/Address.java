@@ -20,10 +20,8 @@ public sealed interface Address {
     public Socket {
       if (!path.startsWith("/") && path.matches(".*:\\d+")) {
         throw new IllegalArgumentException(
-            "'"
-                + path
-                + "' looks like host:port, but shm takes a Unix socket's path, such as"
-                + " /run/rdma/rig.sock.");
+            "'%s' looks like host:port, but shm takes a Unix socket's path, such as /run/rdma/rig.sock."
+                .formatted(path));
       }
       if (path.isEmpty()
           || path.chars().anyMatch(Character::isISOControl)
@@ -60,10 +58,8 @@ public sealed interface Address {
       int colon = text.lastIndexOf(':');
       if (colon < 0 || !text.substring(colon + 1).matches("\\d{1,5}")) {
         throw new IllegalArgumentException(
-            "'"
-                + text
-                + "' has no port. Write host:port, such as 192.0.2.1:1337. A socket's path"
-                + " needs rdma.transport=shm, and addressing by LID alone is not supported.");
+            "'%s' has no port. Write host:port, such as 192.0.2.1:1337.".formatted(text)
+                + " A socket's path needs rdma.transport=shm, and addressing by LID alone is not supported.");
       }
       String host = text.substring(0, colon);
       if (host.startsWith("[") && host.endsWith("]")) {
@@ -94,10 +90,8 @@ public sealed interface Address {
         return new InetSocketAddress(InetAddress.getByName(host), port);
       } catch (UnknownHostException e) {
         throw LinkException.passing(
-            "Cannot find the host "
-                + host
-                + ": no interface or DNS entry has that name. Check the"
-                + " spelling, or use its IP address.");
+            "Cannot find the host %s: no interface or DNS entry has that name. Check the spelling, or use its IP address."
+                .formatted(host));
       }
     }
 
@@ -132,10 +126,8 @@ public sealed interface Address {
           found.orElseThrow(
               () ->
                   LinkException.passing(
-                      "This host has no address in "
-                          + host
-                          + ". Give the RDMA interface one, or"
-                          + " change rdma.listen; `rdma-connect doctor` lists the addresses.")),
+                      "This host has no address in %s. Give the RDMA interface one, or change rdma.listen; `rdma-connect doctor` lists the addresses."
+                          .formatted(host))),
           port);
     }
 

@@ -28,10 +28,8 @@ public record Cidr(InetAddress network, int prefixBits) {
               : Integer.parseInt(text.substring(slash + 1)));
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
-          "'"
-              + text
-              + "' is no IP address or CIDR block. Write one like 192.0.2.7, 192.0.2.0/24 or"
-              + " 2001:db8::/32.",
+          "'%s' is no IP address or CIDR block. Write one like 192.0.2.7, 192.0.2.0/24 or 2001:db8::/32."
+              .formatted(text),
           e);
     }
   }

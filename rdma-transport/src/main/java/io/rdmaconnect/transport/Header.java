@@ -13,6 +13,6 @@ public record Header(String name, byte @Nullable [] value) {
    * @throws RecordRefusedException if a record cannot hold these headers
    */
   public static List<Header> shared(List<Header> headers) {
-    return TransportProvider.get().encode(headers);
+    return TransportProvider.INSTANCE.encode(headers);
   }
 }

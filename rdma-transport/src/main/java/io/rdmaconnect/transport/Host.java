@@ -35,16 +35,16 @@ public final class Host {
    * @throws LinkException if libibverbs or librdmacm is missing
    */
   public static List<Port> ports() {
-    return TransportProvider.get().ports();
+    return TransportProvider.INSTANCE.ports();
   }
 
   /** The bytes that this process may lock, or empty if it has no limit. */
   public static OptionalLong memlockLimitBytes() {
-    return TransportProvider.get().memlockLimitBytes();
+    return TransportProvider.INSTANCE.memlockLimitBytes();
   }
 
   /** About how many bytes a link locks with this many peers. */
   public static long lockedBytes(LinkSettings settings, Direction direction, int peers) {
-    return TransportProvider.get().lockedBytes(settings, direction, peers);
+    return TransportProvider.INSTANCE.lockedBytes(settings, direction, peers);
   }
 }

@@ -11,7 +11,7 @@ public interface Inbound extends AutoCloseable {
    * @param name names the thread and the link's log lines
    */
   static Inbound open(String name, LinkSettings settings) {
-    return TransportProvider.get().openInbound(name, settings, true);
+    return TransportProvider.INSTANCE.openInbound(name, settings, true);
   }
 
   /**
@@ -19,7 +19,7 @@ public interface Inbound extends AutoCloseable {
    * must poll well within {@code rdma.peer.timeout.ms}, and close the link from the same thread.
    */
   static Inbound openWithoutThread(String name, LinkSettings settings) {
-    return TransportProvider.get().openInbound(name, settings, false);
+    return TransportProvider.INSTANCE.openInbound(name, settings, false);
   }
 
   /**

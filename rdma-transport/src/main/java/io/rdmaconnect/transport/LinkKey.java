@@ -1,5 +1,8 @@
 package io.rdmaconnect.transport;
 
+import static io.rdmaconnect.common.config.Rule.integer;
+import static io.rdmaconnect.common.config.Rule.oneOf;
+
 import io.rdmaconnect.common.config.ConfigKey;
 import io.rdmaconnect.common.config.ConfigKey.Importance;
 import io.rdmaconnect.common.config.Declared;
@@ -16,280 +19,160 @@ import org.jspecify.annotations.Nullable;
  */
 public enum LinkKey implements Declared {
   TRANSPORT(
-      "rdma.transport",
-      Group.LINK,
-      Rule.oneOf("rc", "ud", "shm"),
-      "rc",
+      Group.LINK.key("rdma.transport", oneOf("rc", "ud", "shm"), "rc"),
       "What carries the bytes: rc (reliable verbs), ud (datagrams) or shm (shared memory, for a"
           + " peer on this host). VILLASnode: rdma_transport_mode."),
   PROTOCOL(
-      "rdma.protocol",
-      Group.LINK,
-      Rule.oneOf("auto", "send", "ring", "table"),
-      "auto",
+      Group.LINK.key("rdma.protocol", oneOf("auto", "send", "ring", "table"), "auto"),
       "send is one SEND a record, as VILLASnode speaks. ring is acknowledged RDMA WRITEs. table"
           + " keeps each key's newest value in the peer's memory, and is for the sink. auto is send"
           + " on ud and ring on shm; on rc it is send for the source and ring for the sink."),
   LISTEN(
-      "rdma.listen",
-      Group.LINK,
-      Rule.any(Rule.Type.LIST),
-      "",
+      Group.LINK.key("rdma.listen", Rule.any(Rule.Type.LIST), ""),
       "Addresses to listen on, spread over the tasks: host:port, [IPv6]:port, interface:port or"
           + " CIDR:port, or on shm a Unix socket's path. VILLASnode: in.address."),
   CONNECT(
-      "rdma.connect",
-      Group.LINK,
-      Rule.any(Rule.Type.LIST),
-      "",
+      Group.LINK.key("rdma.connect", Rule.any(Rule.Type.LIST), ""),
       "Addresses to dial, spread over the tasks. A receiver dials all of its share; a sender tries"
           + " them in turn. With rdma.listen as well, the link listens once nobody has answered."
           + " VILLASnode: out.address, use_fallback."),
   MULTICAST_GROUP(
-      "rdma.multicast.group",
-      Group.LINK,
-      Rule.any(Rule.Type.TEXT),
-      "",
+      Group.LINK.key("rdma.multicast.group", Rule.any(Rule.Type.TEXT), ""),
       "A multicast address:port to join or to send to, on ud. rdma.listen picks the interface."),
   STREAM_NAME(
-      "rdma.stream.name",
-      Group.LINK,
-      Rule.any(Rule.Type.TEXT),
-      "",
+      Group.LINK.key("rdma.stream.name", Rule.any(Rule.Type.TEXT), ""),
       "The name that a ring sender gives its receiver. Without one, the receiver uses the sender's"
           + " IP address.",
       Direction.OUTBOUND),
   RESOLVE_TIMEOUT_MS(
-      "rdma.resolve.timeout.ms",
-      Group.LINK,
-      Rule.integer(1, 600_000),
-      "2000",
+      Group.LINK.key("rdma.resolve.timeout.ms", integer(1, 600_000), "2000"),
       "How long to resolve a dialled address, and again its route. VILLASnode: resolution_timeout."),
   RECONNECT_BACKOFF_MS(
-      "rdma.reconnect.backoff.ms",
-      Group.LINK,
-      Rule.integer(1, 600_000),
-      "50",
+      Group.LINK.key("rdma.reconnect.backoff.ms", integer(1, 600_000), "50"),
       "The first wait after a failed dial or bind. It doubles with each failure."),
   RECONNECT_BACKOFF_MAX_MS(
-      "rdma.reconnect.backoff.max.ms",
-      Group.LINK,
-      Rule.integer(1, 600_000),
-      "2000",
+      Group.LINK.key("rdma.reconnect.backoff.max.ms", integer(1, 600_000), "2000"),
       "The longest wait between two dials or binds."),
   PEER_TIMEOUT_MS(
-      "rdma.peer.timeout.ms",
-      Group.LINK,
-      Rule.integer(200, 3_600_000),
-      "10000",
+      Group.LINK.key("rdma.peer.timeout.ms", integer(200, 3_600_000), "10000"),
       "A ring or table peer that is silent this long is disconnected; heartbeats come four times as"
           + " often. On send, a silent rc peer is probed and a silent ud peer is forgotten."),
 
   ALLOWED_PEERS(
-      "rdma.allowed.peers",
-      Group.GUARDS,
-      Rule.any(Rule.Type.LIST),
-      "",
+      Group.GUARDS.key("rdma.allowed.peers", Rule.any(Rule.Type.LIST), ""),
       "IP addresses and CIDR blocks that may connect. Empty allows all."),
   MAX_PEERS(
-      "rdma.max.peers",
-      Group.GUARDS,
-      Rule.integer(1, 4096),
-      "128",
+      Group.GUARDS.key("rdma.max.peers", integer(1, 4096), "128"),
       "The most peers that one task serves at once.",
       Direction.INBOUND),
   MAX_RECORD_BYTES(
-      "rdma.max.record.bytes",
-      Group.GUARDS,
-      Rule.integer(1, 1 << 30),
-      null,
+      Group.GUARDS.key("rdma.max.record.bytes", integer(1, 1 << 30), null),
       "The largest record: key, value and headers together. Unset, it is 16 MiB on a ring and 4096"
           + " on send, where it sizes each buffer. A ud frame must also fit the port's MTU."),
   HANDSHAKE_TIMEOUT_MS(
-      "rdma.handshake.timeout.ms",
-      Group.GUARDS,
-      Rule.integer(100, 600_000),
-      "10000",
+      Group.GUARDS.key("rdma.handshake.timeout.ms", integer(100, 600_000), "10000"),
       "How long a peer may take to connect and introduce itself."),
   SHM_ACCESS(
-      "rdma.shm.access",
-      Group.GUARDS,
-      Rule.oneOf("owner", "group", "all"),
-      "owner",
+      Group.GUARDS.key("rdma.shm.access", oneOf("owner", "group", "all"), "owner"),
       "Who may open the Unix socket that this link listens on."),
 
   OVERLOAD(
-      "overload",
-      Group.FLOW,
-      Rule.oneOf("auto", "block", "drop"),
-      "auto",
+      Group.FLOW.key("overload", oneOf("auto", "block", "drop"), "auto"),
       "What happens when the buffer is full. block holds the sender back; drop drops and counts."
           + " auto blocks a ring, and drops on send, where blocking would break the peer.",
       Direction.INBOUND),
   BUFFER_BYTES(
-      "rdma.buffer.bytes",
-      Group.FLOW,
-      Rule.integer(1 << 20, 1 << 30),
-      "16777216",
+      Group.FLOW.key("rdma.buffer.bytes", integer(1 << 20, 1 << 30), "16777216"),
       "Heap memory between the link and its user. A sender keeps its unacknowledged records here."),
   RING_BYTES(
-      "rdma.ring.bytes",
-      Group.FLOW,
-      Rule.integer(4096, 1 << 28),
-      "1048576",
+      Group.FLOW.key("rdma.ring.bytes", integer(4096, 1 << 28), "1048576"),
       "The size of each peer's ring, a power of two. On rc it is locked memory at both ends. A"
           + " record larger than a quarter of it is fetched with RDMA READ.",
       Direction.INBOUND),
   TABLE_SLOTS(
-      "rdma.table.slots",
-      Group.FLOW,
-      Rule.integer(1, 1 << 20),
-      "1024",
+      Group.FLOW.key("rdma.table.slots", integer(1, 1 << 20), "1024"),
       "How many keys a table's reader makes room for.",
       Direction.INBOUND),
   TABLE_SLOT_BYTES(
-      "rdma.table.slot.bytes",
-      Group.FLOW,
-      Rule.integer(64, 1 << 20),
-      "1024",
+      Group.FLOW.key("rdma.table.slot.bytes", integer(64, 1 << 20), "1024"),
       "The size of a table's slot, a multiple of 64. It holds a 32-byte header, a key and a value.",
       Direction.INBOUND),
   START_DELAY_MS(
-      "rdma.send.start.delay.ms",
-      Group.FLOW,
-      Rule.integer(0, 600_000),
-      "0",
+      Group.FLOW.key("rdma.send.start.delay.ms", integer(0, 600_000), "0"),
       "How long to wait after connecting before the first record. VILLASnode posts its receives"
           + " late, and needs about 1000.",
       Direction.OUTBOUND),
   RATE_LIMIT(
-      "rdma.send.rate.limit",
-      Group.FLOW,
-      Rule.decimal(0, 1_000_000_000),
-      "0",
+      Group.FLOW.key("rdma.send.rate.limit", Rule.decimal(0, 1_000_000_000), "0"),
       "The most records a second. 0 is no limit.",
       Direction.OUTBOUND),
   REPLAY_SPEED(
-      "replay.speed",
-      Group.FLOW,
-      Rule.decimal(0, 1_000_000),
-      "0",
+      Group.FLOW.key("replay.speed", Rule.decimal(0, 1_000_000), "0"),
       "Sends records at this multiple of the pace of their timestamps: 1 is as recorded. 0 sends"
           + " them at once.",
       Direction.OUTBOUND),
   IDLE_STRATEGY(
-      "rdma.idle.strategy",
-      Group.FLOW,
-      Rule.oneOf("backoff", "spin", "sleep"),
-      "backoff",
+      Group.FLOW.key("rdma.idle.strategy", oneOf("backoff", "spin", "sleep"), "backoff"),
       "What the link's thread does with no work. backoff spins, yields, then sleeps until the"
           + " device wakes it. spin keeps a core busy, for the lowest latency. sleep sleeps at once."),
 
   MAX_SEND_WRS(
-      "rdma.qp.max.send.wrs",
-      Group.QUEUES,
-      Rule.integer(2, 32_768),
-      null,
+      Group.QUEUES.key("rdma.qp.max.send.wrs", integer(2, 32_768), null),
       "The depth of the send queue; at least 16 on a ring or table. Unset, it is 128, but 2 for a receiver on send, which sends only probes. VILLASnode: out.max_wrs."),
   MAX_RECV_WRS(
-      "rdma.qp.max.recv.wrs",
-      Group.QUEUES,
-      Rule.integer(1, 32_768),
-      null,
+      Group.QUEUES.key("rdma.qp.max.recv.wrs", integer(1, 32_768), null),
       "The depth of the receive queue; at least 16 on a ring or table. Unset, it is 512 for a"
           + " receiver on send, and else 64. VILLASnode: in.max_wrs."),
   SEND_CQ_SIZE(
-      "rdma.cq.send.size",
-      Group.QUEUES,
-      Rule.integer(1, 1 << 22),
-      null,
+      Group.QUEUES.key("rdma.cq.send.size", integer(1, 1 << 22), null),
       "The size of the send completion queue. It is raised to the send queue's depth, since an"
           + " overrun is fatal. VILLASnode: out.cq_size."),
   RECV_CQ_SIZE(
-      "rdma.cq.recv.size",
-      Group.QUEUES,
-      Rule.integer(1, 1 << 22),
-      null,
+      Group.QUEUES.key("rdma.cq.recv.size", integer(1, 1 << 22), null),
       "The size of the receive completion queue. It is raised to the receive queue's depth."
           + " VILLASnode: in.cq_size."),
   INLINE_ENABLED(
-      "rdma.inline.enabled",
-      Group.QUEUES,
-      Rule.flag(),
-      "true",
+      Group.QUEUES.key("rdma.inline.enabled", Rule.flag(), "true"),
       "Whether short messages travel inside the work request. VILLASnode: send_inline."),
   INLINE_MAX_BYTES(
-      "rdma.inline.max.bytes",
-      Group.QUEUES,
-      Rule.integer(0, 4096),
-      null,
+      Group.QUEUES.key("rdma.inline.max.bytes", integer(0, 4096), null),
       "The longest inline message, lowered to what the device gives. Unset, it is the most that the"
           + " device gives. VILLASnode: max_inline_data."),
   SIGNAL_INTERVAL(
-      "rdma.signal.interval",
-      Group.QUEUES,
-      Rule.integer(1, 32_768),
-      null,
+      Group.QUEUES.key("rdma.signal.interval", integer(1, 32_768), null),
       "Every Nth send asks for a completion. Unset, it is half the send queue. VILLASnode:"
           + " periodic_signaling."),
   RECV_LOW_WATERMARK(
-      "rdma.recv.low.watermark",
-      Group.QUEUES,
-      Rule.integer(0, 32_767),
-      null,
+      Group.QUEUES.key("rdma.recv.low.watermark", integer(0, 32_767), null),
       "Used receives are posted again, in one call, when this many are left. Unset, it is three"
           + " quarters of the receive queue. VILLASnode: buffer_subtraction does this job."),
   BATCH_SIZE(
-      "rdma.batch.size",
-      Group.QUEUES,
-      Rule.integer(1, 4096),
-      "64",
+      Group.QUEUES.key("rdma.batch.size", integer(1, 4096), "64"),
       "The most work requests in one post, and completions in one poll. VILLASnode: vectorize."),
   SRQ_ENABLED(
-      "rdma.srq.enabled",
-      Group.QUEUES,
-      Rule.flag(),
-      "true",
+      Group.QUEUES.key("rdma.srq.enabled", Rule.flag(), "true"),
       "Whether all rc peers on send share one pool of receives. A ring peer always has its own,"
           + " since its credit promises them.",
       Direction.INBOUND),
   RETRY_COUNT(
-      "rdma.qp.retry.count",
-      Group.QUEUES,
-      Rule.integer(0, 7),
-      "7",
+      Group.QUEUES.key("rdma.qp.retry.count", integer(0, 7), "7"),
       "How often a packet with no answer is sent again."),
   RNR_RETRY_COUNT(
-      "rdma.qp.rnr.retry.count",
-      Group.QUEUES,
-      Rule.integer(0, 7),
-      "7",
+      Group.QUEUES.key("rdma.qp.rnr.retry.count", integer(0, 7), "7"),
       "How often the peer sends again when it finds no receive posted here. 7 is for ever."),
   ACK_TIMEOUT(
-      "rdma.qp.ack.timeout",
-      Group.QUEUES,
-      Rule.integer(1, 31),
-      null,
+      Group.QUEUES.key("rdma.qp.ack.timeout", integer(1, 31), null),
       "The wait for an answer to a packet, as N in 4.096 microseconds times 2 to the N. Unset, the"
           + " route decides."),
   MIN_RNR_TIMER(
-      "rdma.qp.min.rnr.timer",
-      Group.QUEUES,
-      Rule.integer(0, 31),
-      "12",
+      Group.QUEUES.key("rdma.qp.min.rnr.timer", integer(0, 31), "12"),
       "How long the peer waits after finding no receive posted, as InfiniBand's code: 1 is 0.01 ms,"
           + " 12 is 0.64 ms, 31 is 491 ms and 0 is 655 ms."),
   TYPE_OF_SERVICE(
-      "rdma.qp.tos",
-      Group.QUEUES,
-      Rule.integer(0, 255),
-      null,
+      Group.QUEUES.key("rdma.qp.tos", integer(0, 255), null),
       "The IP type of service, which picks the traffic class on RoCE. Unset, the system decides."),
   READ_DEPTH(
-      "rdma.qp.read.depth",
-      Group.QUEUES,
-      Rule.integer(1, 255),
-      "4",
+      Group.QUEUES.key("rdma.qp.read.depth", integer(1, 255), "4"),
       "How many RDMA READs the queue pair of a ring allows in flight, lowered to what both devices give.");
 
   /** The part of the reference in which a key stands. */
@@ -297,7 +180,15 @@ public enum LinkKey implements Declared {
     LINK,
     GUARDS,
     FLOW,
-    QUEUES
+    QUEUES;
+
+    private ConfigKey key(String key, Rule rule, @Nullable String defaultValue) {
+      String heading = name().charAt(0) + name().substring(1).toLowerCase(Locale.ROOT);
+      Importance usual = this == QUEUES ? Importance.LOW : Importance.MEDIUM;
+      boolean isEssential = key.matches("rdma[.](transport|protocol|listen|connect)");
+      return new ConfigKey(
+          key, rule, defaultValue, heading, isEssential ? Importance.HIGH : usual, "");
+    }
   }
 
   /** The kind of text that a key takes. */
@@ -323,28 +214,14 @@ public enum LinkKey implements Declared {
   @SuppressWarnings("ImmutableEnumChecker") // A declaration never changes.
   private final ConfigKey declaration;
 
-  private final Group group;
   private final @Nullable Direction only;
 
-  LinkKey(String key, Group group, Rule rule, @Nullable String defaultValue, String help) {
-    this(key, group, rule, defaultValue, help, null);
+  LinkKey(ConfigKey key, String help) {
+    this(key, help, null);
   }
 
-  LinkKey(
-      String key,
-      Group group,
-      Rule rule,
-      @Nullable String defaultValue,
-      String help,
-      @Nullable Direction only) {
-    String heading = group.name().charAt(0) + group.name().substring(1).toLowerCase(Locale.ROOT);
-    Importance importance =
-        switch (key) {
-          case "rdma.transport", "rdma.protocol", "rdma.listen", "rdma.connect" -> Importance.HIGH;
-          default -> group == Group.QUEUES ? Importance.LOW : Importance.MEDIUM;
-        };
-    this.declaration = new ConfigKey(key, rule, defaultValue, heading, importance, help);
-    this.group = group;
+  LinkKey(ConfigKey key, String help, @Nullable Direction only) {
+    this.declaration = key.withHelp(help);
     this.only = only;
   }
 
@@ -363,7 +240,7 @@ public enum LinkKey implements Declared {
   }
 
   public Group group() {
-    return group;
+    return Group.valueOf(declaration.group().toUpperCase(Locale.ROOT));
   }
 
   public Value value() {

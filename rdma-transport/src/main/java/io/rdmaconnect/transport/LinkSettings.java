@@ -31,7 +31,7 @@ public record LinkSettings(
    */
   public static LinkSettings parse(
       Map<String, String> config, Direction direction, Protocol usualProtocol) {
-    return TransportProvider.get().parse(config, direction, usualProtocol);
+    return TransportProvider.INSTANCE.parse(config, direction, usualProtocol);
   }
 
   /** The size of a receiver's ring, or of its table, in which each slot holds two copies. */

@@ -15,9 +15,7 @@ public interface Outbound extends AutoCloseable {
   enum Reconnect {
     /** Sends what the peer lacks of the unacknowledged records. */
     RESEND,
-    /**
-     * Sends nothing until the caller has taken the {@link #peerReport} and called {@link #restart}.
-     */
+    /** Sends nothing until the caller answers the {@link #peerReport} with {@link #restart}. */
     ASK
   }
 
@@ -27,7 +25,7 @@ public interface Outbound extends AutoCloseable {
    * @param name names the thread and the link's log lines
    */
   static Outbound open(String name, LinkSettings settings, Reconnect reconnect) {
-    return TransportProvider.get().openOutbound(name, settings, reconnect, true);
+    return TransportProvider.INSTANCE.openOutbound(name, settings, reconnect, true);
   }
 
   /**
@@ -36,7 +34,7 @@ public interface Outbound extends AutoCloseable {
    * from the same thread.
    */
   static Outbound openWithoutThread(String name, LinkSettings settings, Reconnect reconnect) {
-    return TransportProvider.get().openOutbound(name, settings, reconnect, false);
+    return TransportProvider.INSTANCE.openOutbound(name, settings, reconnect, false);
   }
 
   /** Lets {@linkplain #append appended} records leave. With no thread, it does a round of work. */

@@ -10,23 +10,13 @@ import java.util.ServiceLoader;
  * interface depends on no inner package.
  */
 public abstract class TransportProvider {
-  private static final class Holder {
-    // Not the thread's context loader, which in a Connect worker may be another plugin's.
-    static final TransportProvider INSTANCE =
-        ServiceLoader.load(TransportProvider.class, TransportProvider.class.getClassLoader())
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    LinkException.permanent(
-                        "The rdma-transport jar lacks its META-INF/services. Keep that folder when"
-                            + " you repackage the jar."));
-  }
+  // Not the thread's context loader, which in a Connect worker may be another plugin's.
+  static final TransportProvider INSTANCE =
+      ServiceLoader.load(TransportProvider.class, TransportProvider.class.getClassLoader())
+          .findFirst()
+          .orElseThrow(() -> new IllegalStateException("rdma-transport lacks META-INF/services."));
 
   protected TransportProvider() {}
-
-  static TransportProvider get() {
-    return Holder.INSTANCE;
-  }
 
   protected abstract LinkSettings parse(
       Map<String, String> config, Direction direction, Protocol usualProtocol);

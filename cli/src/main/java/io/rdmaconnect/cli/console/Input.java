@@ -11,11 +11,7 @@ public final class Input extends InputStream {
   private final ReadableByteChannel channel;
   private final Flushable beforeWaiting;
 
-  /**
-   * Wraps the channel.
-   *
-   * @param beforeWaiting flushed before each read, so that output keeps up with a live pipe
-   */
+  /** Flushes before each read, so that the output keeps up with a live pipe. */
   public Input(ReadableByteChannel channel, Flushable beforeWaiting) {
     this.channel = channel;
     this.beforeWaiting = beforeWaiting;

@@ -27,11 +27,7 @@ public final class LinkMonitor {
   private long reported;
   private long nextReportNanos;
 
-  /**
-   * Starts the clock.
-   *
-   * @param timeout how long to go without progress, or zero for no limit
-   */
+  /** The timeout is how long to go without progress, or zero for no limit. */
   public LinkMonitor(LinkSettings settings, Duration timeout, Consumer<String> say) {
     this.settings = settings;
     this.timeout = timeout;
@@ -73,22 +69,15 @@ public final class LinkMonitor {
     return !timeout.isZero() && System.nanoTime() - waitingSinceNanos > timeout.toNanos();
   }
 
-  /**
-   * The failure that ends a wait that {@link #hasTimedOut}.
-   *
-   * @param whenConnected the cause and remedy to give if the link is connected
-   */
+  /** The failure after {@link #hasTimedOut}, with this cause and remedy if a peer is connected. */
   public Failure timedOut(LinkStatus status, String whenConnected) {
     String seconds = String.format(Locale.ROOT, "%.1f s", timeout.toMillis() / 1e3);
     if (status.state() == LinkState.CONNECTED) {
       return Failure.of("No progress for " + seconds + ". " + whenConnected);
     }
     return Failure.of(
-        "No peer for "
-            + seconds
-            + ". "
-            + status.detail()
-            + "\nStart the peer with the same address, transport and protocol, or raise --timeout.");
+        "No peer for %s. %s\nStart the peer with the same address, transport and protocol, or raise --timeout."
+            .formatted(seconds, status.detail()));
   }
 
   /** Whether to print a progress line now. It is true at most once an interval, after progress. */

@@ -1,6 +1,4 @@
-/**
- * Standard streams, timeouts, signals and exit statuses. Only {@link StopRequest} is thread-safe.
- */
+/** Standard streams, timeouts, signals and exit statuses. Only StopRequest is thread-safe. */
 @NullMarked
 package io.rdmaconnect.cli.console;
 

@@ -109,7 +109,7 @@ final class Diagnostics {
         List<Host.Port> ports = Host.ports();
         report.add(Finding.ok("libraries", "libibverbs and librdmacm are installed."));
         var host = new HostChecks(ports, Host.memlockLimitBytes());
-        host.ports().forEach(report::add);
+        host.checkPorts().forEach(report::add);
         verbs = ports.isEmpty() ? null : host;
       } catch (LinkException e) {
         report.add(Finding.problem("libraries", e.getMessage()));

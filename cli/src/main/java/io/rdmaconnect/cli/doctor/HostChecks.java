@@ -1,27 +1,20 @@
 package io.rdmaconnect.cli.doctor;
 
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.Address;
 import io.rdmaconnect.transport.Host;
 import io.rdmaconnect.transport.LinkException;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
 
 /** Checks a host's RDMA ports and memlock limit. It opens no device, so tests can fake both. */
-final class HostChecks {
-  private final List<Host.Port> ports;
-  private final OptionalLong memlockLimitBytes;
-
-  HostChecks(List<Host.Port> ports, OptionalLong memlockLimitBytes) {
-    this.ports = ports;
-    this.memlockLimitBytes = memlockLimitBytes;
-  }
+record HostChecks(List<Host.Port> ports, OptionalLong memlockLimitBytes) {
 
   /** A port that cannot be used is a problem only if no other can. */
-  List<Finding> ports() {
+  List<Finding> checkPorts() {
     if (ports.isEmpty()) {
       return List.of(
           Finding.problem(
@@ -74,17 +67,13 @@ final class HostChecks {
                 : "Use 0.0.0.0 or one of " + join(usable) + "."));
   }
 
-  /**
-   * Checks that the memlock limit allows this many bytes.
-   *
-   * @param user who would lock the bytes, for the message
-   */
+  /** Checks that the memlock limit lets the named user lock this many bytes. */
   Finding memlock(long neededBytes, String user) {
-    String need = user + " would lock about " + size(neededBytes) + ".";
+    String need = user + " would lock about " + Bytes.describe(neededBytes) + ".";
     if (memlockLimitBytes.isEmpty()) {
       return Finding.ok("memlock", "There is no limit. " + need);
     }
-    String facts = "The limit is " + size(memlockLimitBytes.getAsLong()) + ". " + need;
+    String facts = "The limit is " + Bytes.describe(memlockLimitBytes.getAsLong()) + ". " + need;
     return neededBytes <= memlockLimitBytes.getAsLong()
         ? Finding.ok("memlock", facts)
         : Finding.problem(
@@ -103,15 +92,12 @@ final class HostChecks {
   }
 
   private static String describe(Host.Port port) {
-    return "ACTIVE, "
-        + port.linkLayer()
-        + ", MTU "
-        + port.mtuBytes()
-        + ", on "
-        + String.join(", ", port.interfaces())
-        + " with "
-        + join(port.addresses())
-        + ".";
+    return "ACTIVE, %s, MTU %s, on %s with %s."
+        .formatted(
+            port.linkLayer(),
+            port.mtuBytes(),
+            String.join(", ", port.interfaces()),
+            join(port.addresses()));
   }
 
   private static String fault(Host.Port port) {
@@ -128,20 +114,13 @@ final class HostChecks {
           + device
           + " up.";
     }
-    return "The port has no IP address, and peers are found by IP address. "
-        + (port.interfaces().isEmpty() ? "Load ib_ipoib to get an interface, then add" : "Add")
-        + " one: ip address add ADDRESS/PREFIX dev "
-        + device
-        + ".";
+    return "The port has no IP address, and peers are found by IP address. %s one: ip address add ADDRESS/PREFIX dev %s."
+        .formatted(
+            port.interfaces().isEmpty() ? "Load ib_ipoib to get an interface, then add" : "Add",
+            device);
   }
 
   private static String join(List<InetAddress> addresses) {
     return addresses.stream().map(InetAddress::getHostAddress).collect(Collectors.joining(", "));
-  }
-
-  private static String size(long bytes) {
-    return bytes < 1 << 20
-        ? Math.ceilDiv(bytes, 1024) + " KiB"
-        : String.format(Locale.ROOT, "%.1f MiB", bytes / (double) (1 << 20));
   }
 }

@@ -24,9 +24,9 @@ import java.util.Set;
 /**
  * Connects to a peer and disconnects, without moving a record. As a sender it offers none, and as a
  * ring's receiver it never resumes the stream. It never receives on {@code send}, because a peer
- * there sends as soon as it is connected.
+ * there sends as soon as it is connected. The keys name the peer in {@code rdma.connect}.
  */
-final class PeerProbe {
+record PeerProbe(Map<String, String> keys, Duration timeout) {
   private static final String NAME = "rdma-connect-doctor";
 
   private record Role(Protocol protocol, Direction direction, String peer) {}
@@ -40,19 +40,6 @@ final class PeerProbe {
           new Role(Protocol.RING, Direction.OUTBOUND, "receives on a ring"),
           new Role(Protocol.RING, Direction.INBOUND, "sends on a ring"),
           new Role(Protocol.TABLE, Direction.OUTBOUND, "reads a table"));
-
-  private final Map<String, String> keys;
-  private final Duration timeout;
-
-  /**
-   * Prepares to dial.
-   *
-   * @param keys valid link keys, with the peer in {@code rdma.connect}
-   */
-  PeerProbe(Map<String, String> keys, Duration timeout) {
-    this.keys = keys;
-    this.timeout = timeout;
-  }
 
   Finding run() {
     LinkSettings given = LinkSettings.parse(keys, Direction.OUTBOUND, Protocol.SEND);

@@ -55,9 +55,7 @@ public final class CommandConfig {
     return Collections.unmodifiableMap(values);
   }
 
-  /**
-   * The link's settings. On rc a sender speaks send and a receiver a ring, as the connectors do.
-   */
+  /** On rc a sender speaks send and a receiver ring, to pair with the connectors' defaults. */
   public LinkSettings link(Direction direction) {
     try {
       return LinkSettings.parse(

@@ -10,11 +10,7 @@ import java.util.Map;
 public record FormatPair(FormatSettings from, FormatSettings to) {
   private static final String OPTION_PREFIX = "format.";
 
-  /**
-   * A format's name, and the options meant for it alone.
-   *
-   * @param options by name, such as {@code separator}
-   */
+  /** A format's name, and the options meant for it alone, by names such as {@code separator}. */
   public record Side(String format, Map<String, String> options) {}
 
   /** Applies each format key to whichever formats accept it. A key that neither accepts fails. */

@@ -1,9 +1,5 @@
 package io.rdmaconnect.cli.plot;
 
-/**
- * A receiver's counts at one moment.
- *
- * @param message what the link is waiting for, or the latest warning; may be empty
- */
+/** A receiver's counts, with what its link waits for or else the latest warning, if any. */
 public record ReceiverStatus(
     int peers, long records, long gaps, long missing, long rejected, String message) {}

@@ -81,14 +81,14 @@ public final class ReceiveCommand implements Callable<Integer> {
       if (maxLines == 0) {
         return 0;
       }
-      var log = new RateLimitedLog(console::say);
       Receiver.SampleListener listener = view == null ? (_, _, _) -> {} : view::add;
       var receiver =
-          new Receiver(settings.protocol(), format, output, positions, log, listener, maxLines);
+          new Receiver(
+              settings.protocol(), format, output, positions, console::say, listener, maxLines);
       var monitor = new LinkMonitor(settings, timeout, console::say);
       console.stop().awaitOnSignal();
       try (Inbound link = Inbound.open("receive", settings)) {
-        new ReceiveLoop(receiver, log, monitor, view, console).poll(link, count.isEmpty());
+        new ReceiveLoop(receiver, monitor, view, console).poll(link, count.isEmpty());
       }
       return count.isEmpty() || receiver.remainingLines() == 0 ? 0 : Failure.FAILED;
     }

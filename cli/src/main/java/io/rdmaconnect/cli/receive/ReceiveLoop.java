@@ -11,38 +11,16 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Polls a link until --count is reached, the timeout expires or a stop is requested. */
-final class ReceiveLoop {
+record ReceiveLoop(
+    Receiver receiver, LinkMonitor monitor, @Nullable LiveView view, Console console) {
   private static final Duration MAX_WAIT = Duration.ofMillis(50);
 
   /** Each poll ends in one commit, so a slow disk leads to larger batches, up to this limit. */
   private static final int MAX_EVENTS_PER_COMMIT = 16_384;
 
-  private final Receiver receiver;
-  private final RateLimitedLog log;
-  private final LinkMonitor monitor;
-  private final @Nullable LiveView view;
-  private final Console console;
-
-  ReceiveLoop(
-      Receiver receiver,
-      RateLimitedLog log,
-      LinkMonitor monitor,
-      @Nullable LiveView view,
-      Console console) {
-    this.receiver = receiver;
-    this.log = log;
-    this.monitor = monitor;
-    this.view = view;
-    this.console = console;
-  }
-
-  /**
-   * Polls until the end, and prints the summary even after a failure.
-   *
-   * @param silenceIsTheEnd whether a timeout after the first line is a normal end
-   */
+  /** Polls until the end, and prints the summary even after a failure. */
   void poll(Inbound link, boolean silenceIsTheEnd) {
-    ReceiveMetrics metrics = receiver.metrics();
+    ReceiveMetrics metrics = receiver.metrics;
     try (LiveView _ = view) {
       while (receiver.remainingLines() > 0 && !console.stop().isRequested()) {
         int events = link.poll(receiver, MAX_EVENTS_PER_COMMIT, MAX_WAIT);
@@ -62,8 +40,8 @@ final class ReceiveLoop {
       }
     } finally {
       monitor.count(metrics.lines);
-      if (view != null && !log.latest().isEmpty()) {
-        console.say(log.latest());
+      if (view != null && !receiver.latestWarning().isEmpty()) {
+        console.say(receiver.latestWarning());
       }
       console.say("Received " + summary(metrics));
     }
@@ -82,7 +60,7 @@ final class ReceiveLoop {
               metrics.gaps,
               metrics.missing,
               metrics.rejected,
-              status.state() == LinkState.CONNECTED ? log.latest() : status.detail()));
+              status.state() == LinkState.CONNECTED ? receiver.latestWarning() : status.detail()));
     }
   }
 

@@ -2,6 +2,7 @@ package io.rdmaconnect.cli.receive;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.rdmaconnect.common.RateLimitedLog;
 import io.rdmaconnect.common.sequence.SequenceTracker;
 import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.FormatSettings;
@@ -17,6 +18,7 @@ import io.rdmaconnect.transport.Protocol;
 import io.rdmaconnect.transport.Resume;
 import java.util.IdentityHashMap;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a link's records into lines, and acknowledges each only once its lines are written. */
@@ -26,11 +28,7 @@ final class Receiver implements InboundHandler {
 
   /** Sees each sample that is written. */
   interface SampleListener {
-    /**
-     * Takes a sample, which is valid until it returns.
-     *
-     * @param sender the same object for each sample of one sender or key
-     */
+    /** The sample is valid during the call. The sender is one object for each sender or key. */
     void sample(Object sender, Sample sample, long missingBefore);
   }
 
@@ -50,11 +48,18 @@ final class Receiver implements InboundHandler {
   private final @Nullable SampleCodec codec;
   private final Output output;
   private final OutputPositions positions;
-  private final RateLimitedLog log;
+
+  // Each kind of warning has its own limit, so that a flood of one does not hide the others.
+  private final RateLimitedLog rejections = new RateLimitedLog(this::warn);
+  private final RateLimitedLog drops = new RateLimitedLog(this::warn);
+  private final RateLimitedLog gaps = new RateLimitedLog(this::warn);
+  private final Consumer<String> say;
+  private String latestWarning = "";
+
   private final SampleListener listener;
   private final long maxLines;
   private final SequenceTrackers trackers;
-  private final ReceiveMetrics metrics = new ReceiveMetrics();
+  final ReceiveMetrics metrics = new ReceiveMetrics();
   private final IdentityHashMap<InboundStream, Peer> peers = new IdentityHashMap<>();
   private final SampleBatch samples = new SampleBatch();
   private final JsonLine line = new JsonLine();
@@ -64,21 +69,26 @@ final class Receiver implements InboundHandler {
       FormatSettings format,
       Output output,
       OutputPositions positions,
-      RateLimitedLog log,
+      Consumer<String> say,
       SampleListener listener,
       long maxLines) {
     this.protocol = protocol;
     this.codec = format.hasCodec() ? format.newCodec() : null;
     this.output = output;
     this.positions = positions;
-    this.log = log;
+    this.say = say;
     this.listener = listener;
     this.maxLines = maxLines;
     this.trackers = new SequenceTrackers(codec == null ? 0 : codec.sequenceBits());
   }
 
-  ReceiveMetrics metrics() {
-    return metrics;
+  String latestWarning() {
+    return latestWarning;
+  }
+
+  private void warn(String text) {
+    latestWarning = text;
+    say.accept(text);
   }
 
   /** How many more lines it will write. */
@@ -147,8 +157,7 @@ final class Receiver implements InboundHandler {
     }
     peerOf(stream).written.moveTo(nextPosition - 1, 0);
     metrics.dropped += count;
-    log.warn(
-        RateLimitedLog.Kind.DROPPED,
+    drops.warn(
         () ->
             "Dropped %d records from %s: the output is too slow. Raise -X rdma.buffer.bytes, or let a ring hold the sender back."
                 .formatted(count, stream.name()));
@@ -187,12 +196,11 @@ final class Receiver implements InboundHandler {
   private void writeKafkaLine(InboundStream stream, String topic, long more) {
     OutputPosition written = positions.of(topic, line.partition());
     if (output.deduplicates() && written.covers(line.offset(), more)) {
-      metrics.alreadyWritten++;
-      log.warn(
-          RateLimitedLog.Kind.ALREADY_WRITTEN,
-          () ->
-              "Leaving out records that the file holds, such as offset %d of %s-%d. To have them again, name another file."
-                  .formatted(line.offset(), topic, line.partition()));
+      if (metrics.alreadyWritten++ == 0) {
+        warn(
+            "Leaving out records that the file holds, such as offset %d of %s-%d. To have them again, name another file."
+                .formatted(line.offset(), topic, line.partition()));
+      }
       return;
     }
     output.append(line.setMore(more), null, 0);
@@ -211,8 +219,7 @@ final class Receiver implements InboundHandler {
     boolean isNumbered = sample.hasSequence() && protocol != Protocol.TABLE;
     long missing = isNumbered ? metrics.count(sequences.advance(sample.sequence())) : 0;
     if (missing > 0) {
-      log.warn(
-          RateLimitedLog.Kind.GAP,
+      gaps.warn(
           () ->
               "Gap in %s: %d samples are missing before sequence %s."
                   .formatted(stream.name(), missing, Long.toUnsignedString(sample.sequence())));
@@ -222,7 +229,7 @@ final class Receiver implements InboundHandler {
 
   private void reject(String what, String reason) {
     metrics.rejected++;
-    log.warn(RateLimitedLog.Kind.REJECTED, () -> "Rejected " + what + ": " + reason);
+    rejections.warn(() -> "Rejected " + what + ": " + reason);
   }
 
   private Peer peerOf(InboundStream stream) {

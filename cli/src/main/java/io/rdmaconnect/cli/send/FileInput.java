@@ -16,19 +16,47 @@ import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.function.Supplier;
 
 /** The records of a file or of standard input, read as they are needed. */
-abstract class FileInput implements RecordInput {
+final class FileInput implements RecordInput {
+  /** The only format that can hold keys, bytes and tombstones. */
   private static final String JSONL = "jsonl";
+
+  private interface Reader {
+    boolean read(JsonLine into) throws IOException;
+  }
 
   private final String name;
   private final String format;
   private final InputStream in;
+  private final RecordEncoder encoder;
+  private final Reader reader;
+  private final Supplier<String> position;
+  private final JsonLine line = new JsonLine();
+  private long nextSequence;
 
-  private FileInput(String name, String format, InputStream in) {
-    this.name = name;
-    this.format = format;
-    this.in = in;
+  /** Opens the file, or standard input for {@code -}. */
+  FileInput(Path file, FormatSettings settings, RecordEncoder encoder, Console console) {
+    boolean standard = file.toString().equals("-");
+    name = standard ? "standard input" : file.toString();
+    format = settings.format();
+    this.encoder = encoder;
+    try {
+      in = new Input(standard ? console.in() : FileChannel.open(file), () -> {});
+    } catch (IOException e) {
+      throw Failure.cannot("read " + name, e);
+    }
+    console.stop().closeOnStop(in);
+    if (format.equals(JSONL)) {
+      var lines = new JsonLineReader(in, settings.signals());
+      reader = lines::read;
+      position = lines::position;
+    } else {
+      SampleReader samples = settings.newCodec().reader(in);
+      reader = into -> samples.read(into.setSample(into.sample()).sample());
+      position = samples::position;
+    }
   }
 
   /** The format that a file's name suggests. */
@@ -42,31 +70,14 @@ abstract class FileInput implements RecordInput {
     };
   }
 
-  /** Opens the file, or standard input for {@code -}. */
-  static RecordInput open(
-      Path file, FormatSettings format, RecordEncoder encoder, Console console) {
-    boolean standard = file.toString().equals("-");
-    String name = standard ? "standard input" : file.toString();
-    InputStream in;
-    try {
-      in = new Input(standard ? console.in() : FileChannel.open(file), () -> {});
-    } catch (IOException e) {
-      throw Failure.cannot("read " + name, e);
-    }
-    console.stop().closeOnStop(in);
-    return format.format().equals(JSONL)
-        ? new Lines(name, format, in, encoder)
-        : new Samples(name, format, in, encoder);
-  }
-
-  abstract boolean read() throws IOException;
-
-  abstract String readerPosition();
-
   @Override
-  public final boolean advance() {
+  public boolean advance() {
     try {
-      return read();
+      boolean found = reader.read(line);
+      if (found && line.content() == JsonLine.Content.NONE) {
+        throw new FormatException("It has neither values nor value.").at(position.get());
+      }
+      return found;
     } catch (ClosedChannelException stopped) {
       return false;
     } catch (IOException e) {
@@ -80,84 +91,29 @@ abstract class FileInput implements RecordInput {
   }
 
   @Override
-  public final String position() {
-    return readerPosition() + " of " + name;
+  public OutboundRecord record() {
+    if (line.content() == JsonLine.Content.BYTES) {
+      return encoder.ofBytes(line.value(), line.key());
+    }
+    Sample sample = line.sample();
+    if (!sample.hasSequence()) {
+      sample.setSequence(nextSequence);
+    }
+    nextSequence = sample.sequence() + 1;
+    return encoder.ofSample(sample, line.key());
   }
 
   @Override
-  public final void close() {
+  public String position() {
+    return position.get() + " of " + name;
+  }
+
+  @Override
+  public void close() {
     try {
       in.close();
     } catch (IOException e) {
       throw Failure.cannot("close " + name, e);
-    }
-  }
-
-  /** Reads {@code jsonl}, the only format that can hold keys, bytes and tombstones. */
-  private static final class Lines extends FileInput {
-    private final JsonLineReader reader;
-    private final RecordEncoder encoder;
-    private final JsonLine line = new JsonLine();
-    private long nextSequence;
-
-    Lines(String name, FormatSettings format, InputStream in, RecordEncoder encoder) {
-      super(name, format.format(), in);
-      this.reader = new JsonLineReader(in, format.signals());
-      this.encoder = encoder;
-    }
-
-    @Override
-    boolean read() throws IOException {
-      boolean found = reader.read(line);
-      if (found && line.content() == JsonLine.Content.NONE) {
-        throw new FormatException("It has neither values nor value.").at(readerPosition());
-      }
-      return found;
-    }
-
-    @Override
-    public OutboundRecord record() {
-      if (line.content() == JsonLine.Content.BYTES) {
-        return encoder.ofBytes(line.value(), line.key());
-      }
-      Sample sample = line.sample();
-      if (!sample.hasSequence()) {
-        sample.setSequence(nextSequence);
-      }
-      nextSequence = sample.sequence() + 1;
-      return encoder.ofSample(sample, line.key());
-    }
-
-    @Override
-    String readerPosition() {
-      return reader.position();
-    }
-  }
-
-  private static final class Samples extends FileInput {
-    private final SampleReader reader;
-    private final RecordEncoder encoder;
-    private final Sample sample = new Sample();
-
-    Samples(String name, FormatSettings format, InputStream in, RecordEncoder encoder) {
-      super(name, format.format(), in);
-      this.reader = format.newCodec().reader(in);
-      this.encoder = encoder;
-    }
-
-    @Override
-    boolean read() throws IOException {
-      return reader.read(sample);
-    }
-
-    @Override
-    public OutboundRecord record() {
-      return encoder.ofSample(sample, null);
-    }
-
-    @Override
-    String readerPosition() {
-      return reader.position();
     }
   }
 }

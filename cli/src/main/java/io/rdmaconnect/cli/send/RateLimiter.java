@@ -1,8 +1,6 @@
 package io.rdmaconnect.cli.send;
 
-/**
- * Spaces records evenly. Each due time is counted from the start, so late wake-ups cause no drift.
- */
+/** Spaces records evenly. Due times count from the start, so late wake-ups cause no drift. */
 final class RateLimiter {
   /** After a longer stall the schedule restarts, since catching up could overrun the receiver. */
   private static final long MAX_LAG_NANOS = 100_000_000;

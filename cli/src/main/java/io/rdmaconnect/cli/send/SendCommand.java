@@ -125,7 +125,7 @@ public final class SendCommand implements Callable<Integer> {
     if (!formats.from().hasCodec()) {
       throw Failure.usage("A file of bytes is jsonl. Use --format bytes, and no --input-format.");
     }
-    return FileInput.open(input, formats.from(), encoder(formats.to()), console);
+    return new FileInput(input, formats.from(), encoder(formats.to()), console);
   }
 
   private RecordEncoder encoder(FormatSettings format) {

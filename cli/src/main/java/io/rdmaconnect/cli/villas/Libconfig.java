@@ -9,23 +9,11 @@ import java.util.Locale;
 import java.util.function.Function;
 
 /** Reads libconfig's syntax into the tree that the same config has as JSON. */
-final class Libconfig {
+record Libconfig(LibconfigScanner text, Function<String, ObjectNode> includes) {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
   private static final int MAX_DEPTH = 100;
 
-  private final LibconfigScanner text;
-  private final Function<String, ObjectNode> includes;
-
-  private Libconfig(LibconfigScanner text, Function<String, ObjectNode> includes) {
-    this.text = text;
-    this.includes = includes;
-  }
-
-  /**
-   * Parses a whole file.
-   *
-   * @param includes gives the settings of a file that {@code @include} names
-   */
+  /** Parses a whole file. The function gives the settings of a file that an include names. */
   static ObjectNode parse(String fileName, String text, Function<String, ObjectNode> includes) {
     var parser = new Libconfig(new LibconfigScanner(fileName, text), includes);
     ObjectNode root = NODES.objectNode();

@@ -2,9 +2,13 @@ package io.rdmaconnect.cli.villas;
 
 import io.rdmaconnect.cli.console.Failure;
 import java.util.HexFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The tokens of a libconfig file. Each call first skips spaces and comments. */
 final class LibconfigScanner {
+  private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{Nd}_+.*-]+");
+
   private final String fileName;
   private final String text;
   private int position;
@@ -37,14 +41,12 @@ final class LibconfigScanner {
   /** A name, a number or a boolean. */
   String word(String expectation) {
     skipBlanks();
-    int start = position;
-    while (position < text.length() && isWordCharacter(text.charAt(position))) {
-      position++;
-    }
-    if (position == start) {
+    Matcher word = WORD.matcher(text).region(position, text.length());
+    if (!word.lookingAt()) {
       throw expected(expectation);
     }
-    return text.substring(start, position);
+    position = word.end();
+    return word.group();
   }
 
   /** Strings that follow one another are one string, as in C. */
@@ -70,11 +72,8 @@ final class LibconfigScanner {
 
   Failure expected(String what) {
     return fault(
-        "Expected "
-            + what
-            + ", but found "
-            + (atEnd() ? "the end of the file" : "'" + text.charAt(position) + "'")
-            + ".");
+        "Expected %s, but found %s."
+            .formatted(what, atEnd() ? "the end of the file" : "'" + text.charAt(position) + "'"));
   }
 
   Failure fault(String causeAndRemedy) {
@@ -117,9 +116,5 @@ final class LibconfigScanner {
         return;
       }
     }
-  }
-
-  private static boolean isWordCharacter(char each) {
-    return Character.isLetterOrDigit(each) || "_-+.*".indexOf(each) >= 0;
   }
 }

@@ -40,12 +40,7 @@ final class NodeImport {
   private final boolean forSource;
   private final Map<String, String> keys = new LinkedHashMap<>();
 
-  /**
-   * Prepares to import a node of the config.
-   *
-   * @param villasHost where to dial a node that listens on every address
-   * @param note receives each message for the user
-   */
+  /** The host is where to dial a node that listens on every address. Notes are for the user. */
   NodeImport(String name, JsonNode config, @Nullable String villasHost, Consumer<String> note) {
     this.name = name;
     this.config = config;
@@ -57,11 +52,7 @@ final class NodeImport {
         paths.sendsThrough(name) || (!paths.receivesThrough(name) && node.has("out.address"));
   }
 
-  /**
-   * Makes the connector.
-   *
-   * @throws Failure if no connector can be this node's peer
-   */
+  /** Throws a {@link Failure} if no connector can be this node's peer. */
   Connector toConnector() {
     node.take("type");
     node.take("enabled");

@@ -6,25 +6,10 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.BiConsumer;
 
-/** Carries a node's queue settings over to the connector keys that do the same jobs. */
-final class QueueImport {
+/** Adds to the keys those that do the jobs of a node's queue settings, and names the others. */
+record QueueImport(
+    NodeSettings node, Map<String, String> keys, BiConsumer<String, String> notCarriedOver) {
   private static final int VILLAS_QUEUE_DEPTH = 128;
-
-  private final NodeSettings node;
-  private final Map<String, String> keys;
-  private final BiConsumer<String, String> notCarriedOver;
-
-  /**
-   * Prepares to add to {@code keys}.
-   *
-   * @param notCarriedOver receives each setting that is not carried over, and the reason
-   */
-  QueueImport(
-      NodeSettings node, Map<String, String> keys, BiConsumer<String, String> notCarriedOver) {
-    this.node = node;
-    this.keys = keys;
-    this.notCarriedOver = notCarriedOver;
-  }
 
   /** A source receives, so it prefers the node's {@code in.vectorize}, and a sink the other. */
   void carryOver(boolean forSource) {

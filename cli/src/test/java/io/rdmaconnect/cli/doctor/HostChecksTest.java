@@ -15,15 +15,15 @@ class HostChecksTest {
 
   @Test
   void eachUnusablePortGetsItsOwnRemedy() {
-    assertProblem(host().ports().getFirst(), "no RDMA device", "rdma link add");
-    assertProblem(host(port("DOWN")).ports().getFirst(), "DOWN", "ip link set ib0 up");
-    assertProblem(host(port("INIT")).ports().getFirst(), "opensm");
-    assertProblem(host(port("ACTIVE")).ports().getFirst(), "no IP address", "dev ib0");
+    assertProblem(host().checkPorts().getFirst(), "no RDMA device", "rdma link add");
+    assertProblem(host(port("DOWN")).checkPorts().getFirst(), "DOWN", "ip link set ib0 up");
+    assertProblem(host(port("INIT")).checkPorts().getFirst(), "opensm");
+    assertProblem(host(port("ACTIVE")).checkPorts().getFirst(), "no IP address", "dev ib0");
   }
 
   @Test
   void aSparePortThatIsDownIsOnlyAWarning() {
-    assertThat(host(GOOD, port("DOWN")).ports())
+    assertThat(host(GOOD, port("DOWN")).checkPorts())
         .extracting(Finding::level)
         .containsExactly(Finding.Level.OK, Finding.Level.WARNING);
   }
@@ -41,7 +41,7 @@ class HostChecksTest {
   @Test
   void theMemlockLimitMustCoverTheNeed() {
     assertThat(host().memlock(8 << 20, "It").isProblem()).isFalse();
-    assertProblem(host().memlock(9 << 20, "It"), "8.0 MiB", "9.0 MiB", "LimitMEMLOCK");
+    assertProblem(host().memlock(9 << 20, "It"), "8 MiB", "9 MiB", "LimitMEMLOCK");
     assertThat(new HostChecks(List.of(), OptionalLong.empty()).memlock(1L << 40, "It").isProblem())
         .isFalse();
   }

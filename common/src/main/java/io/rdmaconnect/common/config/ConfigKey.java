@@ -26,6 +26,10 @@ public record ConfigKey(
     LOW
   }
 
+  public ConfigKey withHelp(String text) {
+    return new ConfigKey(name, rule, defaultValue, group, importance, text);
+  }
+
   @Override
   public ConfigKey declaration() {
     return this;

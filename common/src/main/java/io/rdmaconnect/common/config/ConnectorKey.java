@@ -13,79 +13,53 @@ import io.rdmaconnect.common.config.ConfigKey.Importance;
 public enum ConnectorKey implements Declared {
   TOPIC(
       Scope.SOURCE,
-      "topic",
-      topicName(),
-      "",
-      HIGH,
+      declare("topic", topicName(), "", HIGH),
       "The topic to write to. It must be set. ${stream} in it stands for the stream's name."),
   ERROR_TOPIC(
       Scope.SOURCE,
-      "error.topic",
-      topicName(),
-      "",
-      MEDIUM,
+      declare("error.topic", topicName(), "", MEDIUM),
       "A topic that keeps each rejected message with its reason. It may hold ${stream}."
           + " Without one, they are only counted and logged."),
   SAMPLES_PER_RECORD(
       Scope.SOURCE,
-      "samples.per.record",
-      Rule.integer(1, 100_000),
-      "1",
-      MEDIUM,
+      declare("samples.per.record", Rule.integer(1, 100_000), "1", MEDIUM),
       "Above 1, a record's value is an array of up to this many samples."),
   SAMPLES_LINGER_MS(
       Scope.SOURCE,
-      "samples.linger.ms",
-      Rule.integer(0, 60_000),
-      "100",
-      LOW,
+      declare("samples.linger.ms", Rule.integer(0, 60_000), "100", LOW),
       "How long a record with fewer than samples.per.record samples waits for more."),
   KEY_TYPE(
       Scope.SOURCE,
-      "key.type",
-      Rule.oneOf("auto", "string", "bytes"),
-      "auto",
-      LOW,
+      declare("key.type", Rule.oneOf("auto", "string", "bytes"), "auto", LOW),
       "What key.converter is given. auto is bytes if this connector sets key.converter to"
           + " ByteArrayConverter, and else string."),
   HEADER_TYPE(
       Scope.SOURCE,
-      "header.type",
-      Rule.oneOf("auto", "string", "bytes"),
-      "auto",
-      LOW,
+      declare("header.type", Rule.oneOf("auto", "string", "bytes"), "auto", LOW),
       "The same for header.converter."),
   POLL_MAX_RECORDS(
       Scope.SOURCE,
-      "poll.max.records",
-      Rule.integer(1, 1_000_000),
-      "4096",
-      LOW,
+      declare("poll.max.records", Rule.integer(1, 1_000_000), "4096", LOW),
       "About how many records the worker gets at once, and so the size of a transaction. A"
           + " record of several samples counts as that many."),
   MAX_UNCONFIRMED_RECORDS(
       Scope.SOURCE,
-      "max.unconfirmed.records",
-      Rule.integer(1, 100_000_000),
-      "250000",
-      LOW,
+      declare("max.unconfirmed.records", Rule.integer(1, 100_000_000), "250000", LOW),
       "The task takes no more from the link while this many records, counted in the same way,"
           + " wait for Kafka to confirm them."),
   SINK_RESUME(
       Scope.SINK,
-      "sink.resume",
-      Rule.oneOf("kafka", "peer"),
-      "kafka",
-      MEDIUM,
+      declare("sink.resume", Rule.oneOf("kafka", "peer"), "kafka", MEDIUM),
       "Where a ring peer that connects begins. kafka is the first record that was not"
           + " acknowledged: at least once. peer is the positions that the peer reports:"
           + " exactly once, with consumer.override.isolation.level=read_committed."),
   FORMAT_CONVERTER(
       Scope.BOTH,
-      "format.converter",
-      Rule.of(Rule.Type.TEXT, "a Converter class", name -> name),
-      "",
-      MEDIUM,
+      declare(
+          "format.converter",
+          Rule.of(Rule.Type.TEXT, "a Converter class", name -> name),
+          "",
+          MEDIUM),
       "With format=converter, the class of any Connect converter on the worker. Its own keys take"
           + " the prefix format.converter., as in format.converter.schemas.enable.");
 
@@ -107,11 +81,14 @@ public enum ConnectorKey implements Declared {
   @SuppressWarnings("ImmutableEnumChecker") // A declaration never changes.
   private final ConfigKey declaration;
 
-  ConnectorKey(
-      Scope scope, String name, Rule rule, String defaultValue, Importance grade, String help) {
-    String group = name.startsWith("format.") ? "Format" : "Records";
+  ConnectorKey(Scope scope, ConfigKey key, String help) {
     this.scope = scope;
-    this.declaration = new ConfigKey(name, rule, defaultValue, group, grade, help);
+    this.declaration = key.withHelp(help);
+  }
+
+  private static ConfigKey declare(String name, Rule rule, String defaultValue, Importance grade) {
+    String group = name.startsWith("format.") ? "Format" : "Records";
+    return new ConfigKey(name, rule, defaultValue, group, grade, "");
   }
 
   @Override

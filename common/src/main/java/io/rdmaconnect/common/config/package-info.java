@@ -2,7 +2,4 @@
  * The one way to declare, check and document a config key. Declarations are immutable, and a
  * ConfigValues belongs to one thread.
  */
-@NullMarked
 package io.rdmaconnect.common.config;
-
-import org.jspecify.annotations.NullMarked;

@@ -21,9 +21,7 @@ public final class SequenceTracker {
   private boolean reconnected;
   private long highest;
 
-  /**
-   * @param bits how many low bits of the sequence the format carries
-   */
+  /** Takes how many low bits of the sequence the format carries. */
   public SequenceTracker(int bits) {
     unusedBits = bits == 0 ? 0 : Long.SIZE - bits;
     maxLateness = Math.min(MAX_LATENESS, -1L >>> unusedBits >>> 2);

@@ -7,7 +7,7 @@ import java.io.IOException;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
 
-/** One record's bytes. Avro's decoder allocates any length that it reads; this checks it first. */
+/** Reads one record's bytes. It checks each length, which Avro's decoder would just allocate. */
 final class AvroInput {
   /** Items such as null take no bytes, so the record's length alone does not bound them. */
   private static final int SPARE_ITEMS = 1 << 16;

@@ -26,18 +26,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the Connect schema for an Avro schema, and reads values of it. */
 final class AvroReader {
-  private interface Step {
+  private interface ValueReader {
     @Nullable Object read(AvroInput in) throws IOException;
   }
 
-  private record Node(org.apache.kafka.connect.data.Schema schema, Step step) {}
+  private record Node(org.apache.kafka.connect.data.Schema schema, ValueReader reader) {}
 
-  /** Where a type stands, which adds to what the type itself says. */
-  private record Place(boolean optional, Schema.@Nullable Field field, @Nullable Object fallback) {
-    static final Place PLAIN = new Place(false, null, null);
+  /** What the field or union around a type adds to it. */
+  private record Usage(
+      boolean optional, Schema.@Nullable Field field, @Nullable Object defaultValue) {
+    static final Usage PLAIN = new Usage(false, null, null);
 
-    Place asOptional() {
-      return new Place(true, field, fallback);
+    Usage asOptional() {
+      return new Usage(true, field, defaultValue);
     }
   }
 
@@ -49,14 +50,14 @@ final class AvroReader {
     // Confluent's serializers write top-level bytes with no length before them.
     root =
         schema.getType() == Schema.Type.BYTES
-            ? bytes(schema, Place.PLAIN, in -> in.readBytes(in.remaining()))
-            : node(schema, Place.PLAIN);
+            ? bytes(schema, Usage.PLAIN, in -> in.readBytes(in.remaining()))
+            : node(schema, Usage.PLAIN);
   }
 
   SchemaAndValue read(byte[] bytes, int from) {
     AvroInput in = new AvroInput(bytes, from);
     try {
-      Object value = root.step().read(in);
+      Object value = root.reader().read(in);
       if (in.remaining() > 0) {
         throw new IOException(in.remaining() + " bytes are left over");
       }
@@ -64,71 +65,68 @@ final class AvroReader {
     } catch (IOException | AvroRuntimeException | NumberFormatException fault) {
       String cause = fault instanceof EOFException ? "they end too soon" : fault.getMessage();
       throw new DataException(
-          "The bytes are not an Avro "
-              + name
-              + ": "
-              + cause
-              + ". Check that the writer used this registry.");
+          "The bytes are not an Avro %s: %s. Check that the writer used this registry."
+              .formatted(name, cause));
     }
   }
 
-  private static Node node(Schema type, Place place) {
+  private static Node node(Schema type, Usage usage) {
     return switch (type.getType()) {
-      case NULL -> finish(SchemaBuilder.string(), type, place.asOptional(), in -> null);
-      case BOOLEAN -> finish(SchemaBuilder.bool(), type, place, in -> in.decoder.readBoolean());
-      case INT -> integer(type, place);
+      case NULL -> finish(SchemaBuilder.string(), type, usage.asOptional(), in -> null);
+      case BOOLEAN -> finish(SchemaBuilder.bool(), type, usage, in -> in.decoder.readBoolean());
+      case INT -> integer(type, usage);
       case LONG ->
           type.getLogicalType() instanceof LogicalTypes.TimestampMillis
               ? finish(
                   Timestamp.builder(),
                   type,
-                  place,
+                  usage,
                   in -> Timestamp.toLogical(Timestamp.SCHEMA, in.decoder.readLong()))
-              : finish(SchemaBuilder.int64(), type, place, in -> in.decoder.readLong());
-      case FLOAT -> finish(SchemaBuilder.float32(), type, place, in -> in.decoder.readFloat());
-      case DOUBLE -> finish(SchemaBuilder.float64(), type, place, in -> in.decoder.readDouble());
-      case STRING -> finish(SchemaBuilder.string(), type, place, AvroInput::readString);
+              : finish(SchemaBuilder.int64(), type, usage, in -> in.decoder.readLong());
+      case FLOAT -> finish(SchemaBuilder.float32(), type, usage, in -> in.decoder.readFloat());
+      case DOUBLE -> finish(SchemaBuilder.float64(), type, usage, in -> in.decoder.readDouble());
+      case STRING -> finish(SchemaBuilder.string(), type, usage, AvroInput::readString);
       case ENUM ->
           finish(
               SchemaBuilder.string(),
               type,
-              place,
+              usage,
               in -> type.getEnumSymbols().get(in.readChoice(type.getEnumSymbols().size())));
-      case BYTES -> bytes(type, place, in -> in.readBytes(in.decoder.readLong()));
-      case FIXED -> bytes(type, place, in -> in.readBytes(type.getFixedSize()));
+      case BYTES -> bytes(type, usage, in -> in.readBytes(in.decoder.readLong()));
+      case FIXED -> bytes(type, usage, in -> in.readBytes(type.getFixedSize()));
       case ARRAY ->
-          Marks.isEntryArray(type)
+          ConnectAvroProperties.isEntryArray(type)
               ? map(
                   type,
                   type.getElementType().getFields().get(0).schema(),
                   type.getElementType().getFields().get(1).schema(),
-                  place)
-              : array(type, place);
-      case MAP -> map(type, Schema.create(Schema.Type.STRING), type.getValueType(), place);
-      case RECORD -> record(type, place);
-      case UNION -> union(type, place);
+                  usage)
+              : array(type, usage);
+      case MAP -> map(type, Schema.create(Schema.Type.STRING), type.getValueType(), usage);
+      case RECORD -> record(type, usage);
+      case UNION -> union(type, usage);
     };
   }
 
-  private static Node integer(Schema type, Place place) {
+  private static Node integer(Schema type, Usage usage) {
     if (type.getLogicalType() instanceof LogicalTypes.Date) {
       return finish(
           org.apache.kafka.connect.data.Date.builder(),
           type,
-          place,
+          usage,
           in ->
               org.apache.kafka.connect.data.Date.toLogical(
                   org.apache.kafka.connect.data.Date.SCHEMA, in.decoder.readInt()));
     } else if (type.getLogicalType() instanceof LogicalTypes.TimeMillis) {
       return finish(
-          Time.builder(), type, place, in -> Time.toLogical(Time.SCHEMA, in.decoder.readInt()));
+          Time.builder(), type, usage, in -> Time.toLogical(Time.SCHEMA, in.decoder.readInt()));
     }
-    return switch (String.valueOf(type.getProp(Marks.TYPE))) {
+    return switch (String.valueOf(type.getProp(ConnectAvroProperties.TYPE))) {
       case "int8" ->
-          finish(SchemaBuilder.int8(), type, place, in -> (byte) narrow(in, Byte.MAX_VALUE));
+          finish(SchemaBuilder.int8(), type, usage, in -> (byte) narrow(in, Byte.MAX_VALUE));
       case "int16" ->
-          finish(SchemaBuilder.int16(), type, place, in -> (short) narrow(in, Short.MAX_VALUE));
-      default -> finish(SchemaBuilder.int32(), type, place, in -> in.decoder.readInt());
+          finish(SchemaBuilder.int16(), type, usage, in -> (short) narrow(in, Short.MAX_VALUE));
+      default -> finish(SchemaBuilder.int32(), type, usage, in -> in.decoder.readInt());
     };
   }
 
@@ -140,73 +138,73 @@ final class AvroReader {
     return value;
   }
 
-  private static Node bytes(Schema type, Place place, Step raw) {
+  private static Node bytes(Schema type, Usage usage, ValueReader raw) {
     String scale =
         type.getLogicalType() instanceof LogicalTypes.Decimal decimal
             ? Integer.toString(decimal.getScale())
-            : Decimal.LOGICAL_NAME.equals(type.getProp(Marks.NAME))
+            : Decimal.LOGICAL_NAME.equals(type.getProp(ConnectAvroProperties.NAME))
                 ? parameters(type).get(Decimal.SCALE_FIELD)
                 : null;
     if (scale == null) {
-      return finish(SchemaBuilder.bytes(), type, place, raw);
+      return finish(SchemaBuilder.bytes(), type, usage, raw);
     }
     org.apache.kafka.connect.data.Schema decimal = Decimal.schema(Integer.parseInt(scale));
     return finish(
         Decimal.builder(Integer.parseInt(scale)),
         type,
-        place,
+        usage,
         in -> Decimal.toLogical(decimal, (byte[]) raw.read(in)));
   }
 
-  private static Node array(Schema type, Place place) {
-    Node item = node(type.getElementType(), Place.PLAIN);
+  private static Node array(Schema type, Usage usage) {
+    Node item = node(type.getElementType(), Usage.PLAIN);
     return finish(
         SchemaBuilder.array(item.schema()),
         type,
-        place,
+        usage,
         in -> {
           List<@Nullable Object> list = new ArrayList<>();
-          in.readItems(() -> list.add(item.step().read(in)));
+          in.readItems(() -> list.add(item.reader().read(in)));
           return list;
         });
   }
 
-  private static Node map(Schema type, Schema keyType, Schema valueType, Place place) {
-    Node key = node(keyType, Place.PLAIN);
-    Node value = node(valueType, Place.PLAIN);
+  private static Node map(Schema type, Schema keyType, Schema valueType, Usage usage) {
+    Node key = node(keyType, Usage.PLAIN);
+    Node value = node(valueType, Usage.PLAIN);
     return finish(
         SchemaBuilder.map(key.schema(), value.schema()),
         type,
-        place,
+        usage,
         in -> {
           Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
-          in.readItems(() -> map.put(key.step().read(in), value.step().read(in)));
+          in.readItems(() -> map.put(key.reader().read(in), value.reader().read(in)));
           return map;
         });
   }
 
-  private static Node record(Schema type, Place place) {
+  private static Node record(Schema type, Usage usage) {
     SchemaBuilder builder = SchemaBuilder.struct();
-    List<Step> steps = new ArrayList<>();
+    List<ValueReader> readers = new ArrayList<>();
     for (Schema.Field field : type.getFields()) {
-      Node node = node(field.schema(), new Place(false, field, defaultOf(field)));
-      builder.field(Marks.connectName(field), node.schema());
-      steps.add(node.step());
+      Node node = node(field.schema(), new Usage(false, field, defaultOf(field)));
+      builder.field(ConnectAvroProperties.connectName(field), node.schema());
+      readers.add(node.reader());
     }
-    org.apache.kafka.connect.data.Schema schema = build(builder, type, place);
+    org.apache.kafka.connect.data.Schema schema = build(builder, type, usage);
     List<Field> fields = schema.fields();
     return new Node(
         schema,
         in -> {
           Struct struct = new Struct(schema);
-          for (int i = 0; i < steps.size(); i++) {
-            struct.put(fields.get(i), steps.get(i).read(in));
+          for (int i = 0; i < readers.size(); i++) {
+            struct.put(fields.get(i), readers.get(i).read(in));
           }
           return struct;
         });
   }
 
-  /** A field's default, where it is a plain value. Reading never needs one, so others are left. */
+  /** A field's default, if it is a plain value. Others are ignored, as reading needs none. */
   private static @Nullable Object defaultOf(Schema.Field field) {
     Schema type =
         field.schema().isUnion()
@@ -225,62 +223,67 @@ final class AvroReader {
       return null;
     }
     try {
-      return node(field.schema(), Place.PLAIN)
-          .step()
-          .read(new AvroInput(RecordStep.encodedDefault(field), 0));
+      return node(field.schema(), Usage.PLAIN)
+          .reader()
+          .read(new AvroInput(RecordWriter.encodedDefault(field), 0));
     } catch (IOException | AvroRuntimeException | NumberFormatException invalidDefault) {
       // Registries accept schemas whose defaults do not fit their types.
       return null;
     }
   }
 
-  private static Node union(Schema union, Place given) {
-    Place place = union.isNullable() ? given.asOptional() : given;
+  private static Node union(Schema union, Usage given) {
+    Usage usage = union.isNullable() ? given.asOptional() : given;
     List<Schema> types = union.getTypes();
     List<Schema> present =
         types.stream().filter(type -> type.getType() != Schema.Type.NULL).toList();
     if (present.size() == 1) {
-      Node only = node(present.getFirst(), place);
+      Node only = node(present.getFirst(), usage);
       int branch = types.indexOf(present.getFirst());
       return new Node(
-          only.schema(), in -> in.readChoice(types.size()) == branch ? only.step().read(in) : null);
+          only.schema(),
+          in -> in.readChoice(types.size()) == branch ? only.reader().read(in) : null);
     }
-    SchemaBuilder builder = SchemaBuilder.struct().name(Marks.UNION);
-    List<Node> branches = types.stream().map(type -> node(type, Place.PLAIN.asOptional())).toList();
+    SchemaBuilder builder = SchemaBuilder.struct().name(ConnectAvroProperties.UNION);
+    List<Node> branches = types.stream().map(type -> node(type, Usage.PLAIN.asOptional())).toList();
     present.forEach(
         type -> builder.field(type.getFullName(), branches.get(types.indexOf(type)).schema()));
-    org.apache.kafka.connect.data.Schema schema = build(builder, union, place);
+    org.apache.kafka.connect.data.Schema schema = build(builder, union, usage);
     return new Node(
         schema,
         in -> {
           int branch = in.readChoice(types.size());
-          Object value = branches.get(branch).step().read(in);
+          Object value = branches.get(branch).reader().read(in);
           return value == null
               ? null
               : new Struct(schema).put(types.get(branch).getFullName(), value);
         });
   }
 
-  private static Node finish(SchemaBuilder builder, Schema type, Place place, Step step) {
-    return new Node(build(builder, type, place), step);
+  private static Node finish(SchemaBuilder builder, Schema type, Usage usage, ValueReader reader) {
+    return new Node(build(builder, type, usage), reader);
   }
 
   private static org.apache.kafka.connect.data.Schema build(
-      SchemaBuilder builder, Schema type, Place place) {
-    String name = type.getProp(Marks.NAME);
+      SchemaBuilder builder, Schema type, Usage usage) {
+    String name = type.getProp(ConnectAvroProperties.NAME);
     if (name == null
         && type.getType() == Schema.Type.RECORD
-        && !type.getFullName().startsWith(Marks.NAMELESS_RECORD)) {
+        && !type.getFullName().startsWith(ConnectAvroProperties.NAMELESS_RECORD)) {
       name = type.getFullName();
     }
     if (builder.name() == null && name != null) {
       builder.name(name);
     }
-    if (builder.version() == null && type.getObjectProp(Marks.VERSION) instanceof Integer version) {
+    if (builder.version() == null
+        && type.getObjectProp(ConnectAvroProperties.VERSION) instanceof Integer version) {
       builder.version(version);
     }
-    Schema.Field field = place.field();
-    Stream.of(field == null ? null : field.doc(), type.getDoc(), type.getProp(Marks.DOC))
+    Schema.Field field = usage.field();
+    Stream.of(
+            field == null ? null : field.doc(),
+            type.getDoc(),
+            type.getProp(ConnectAvroProperties.DOC))
         .filter(Objects::nonNull)
         .findFirst()
         .ifPresent(builder::doc);
@@ -288,15 +291,16 @@ final class AvroReader {
     if (field != null) {
       builder.parameters(parameters(field));
     }
-    if (place.optional()) {
+    if (usage.optional()) {
       builder.optional();
     }
-    return (place.fallback() == null ? builder : builder.defaultValue(place.fallback())).build();
+    return (usage.defaultValue() == null ? builder : builder.defaultValue(usage.defaultValue()))
+        .build();
   }
 
   private static Map<String, String> parameters(JsonProperties source) {
     Map<String, String> parameters = new LinkedHashMap<>();
-    if (source.getObjectProp(Marks.PARAMETERS) instanceof Map<?, ?> given) {
+    if (source.getObjectProp(ConnectAvroProperties.PARAMETERS) instanceof Map<?, ?> given) {
       given.forEach((key, value) -> parameters.put(String.valueOf(key), String.valueOf(value)));
     }
     if (source.getProp(AvroNames.UNIT) != null) {

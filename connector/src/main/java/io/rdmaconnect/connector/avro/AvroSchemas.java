@@ -18,6 +18,7 @@ import java.util.stream.Collectors;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
+import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Struct;
@@ -42,12 +43,12 @@ final class AvroSchemas {
 
   private AvroSchemas() {}
 
-  /** A null value is a tombstone and is never written, so the top is not a union. */
+  /** The top level is never a union with null, since a null value is a tombstone. */
   static Schema of(org.apache.kafka.connect.data.Schema connect) {
     return new AvroSchemas().required(connect, false);
   }
 
-  /** Refuses a schema that has no end when its names are written out, as Connect's must be. */
+  /** Refuses a schema that is recursive or expands too far, since Connect's schemas are trees. */
   static void checkFinite(Schema schema) {
     countTypes(schema, 0);
   }
@@ -64,14 +65,14 @@ final class AvroSchemas {
     int count = 1;
     for (Schema part : parts) {
       if (depth > 2 * MAX_DEPTH || count > MAX_TYPES) {
-        throw endless();
+        throw tooDeep();
       }
       count += countTypes(part, depth + 1);
     }
     return count;
   }
 
-  private static DataException endless() {
+  private static DataException tooDeep() {
     return new DataException("The schema holds itself, or is nested too deeply. Flatten it.");
   }
 
@@ -89,7 +90,7 @@ final class AvroSchemas {
 
   private Schema required(org.apache.kafka.connect.data.Schema connect, boolean inField) {
     if (++depth > MAX_DEPTH) {
-      throw endless();
+      throw tooDeep();
     }
     Schema type =
         switch (connect.type()) {
@@ -107,10 +108,10 @@ final class AvroSchemas {
     depth--;
     if (type.getType() != Schema.Type.RECORD) {
       addLogicalType(connect, type);
-      addProp(type, Marks.NAME, connect.name());
-      addProp(type, Marks.VERSION, connect.version());
-      addProp(type, Marks.DOC, inField ? null : connect.doc());
-      addProp(type, Marks.PARAMETERS, parameters(connect));
+      addProp(type, ConnectAvroProperties.NAME, connect.name());
+      addProp(type, ConnectAvroProperties.VERSION, connect.version());
+      addProp(type, ConnectAvroProperties.DOC, inField ? null : connect.doc());
+      addProp(type, ConnectAvroProperties.PARAMETERS, parameters(connect));
     }
     return type;
   }
@@ -122,7 +123,8 @@ final class AvroSchemas {
         Map<String, String> parameters = connect.parameters();
         int scale = Integer.parseInt(parameters.getOrDefault(Decimal.SCALE_FIELD, "0"));
         int precision =
-            Integer.parseInt(parameters.getOrDefault(Marks.PRECISION, "" + USUAL_PRECISION));
+            Integer.parseInt(
+                parameters.getOrDefault(ConnectAvroProperties.PRECISION, "" + USUAL_PRECISION));
         // Avro has no negative scale. The parameters keep one all the same.
         if (scale >= 0 && scale <= precision) {
           LogicalTypes.decimal(precision, scale).addToSchema(type);
@@ -135,7 +137,7 @@ final class AvroSchemas {
     }
     if (connect.type() == org.apache.kafka.connect.data.Schema.Type.INT8
         || connect.type() == org.apache.kafka.connect.data.Schema.Type.INT16) {
-      type.addProp(Marks.TYPE, connect.type().getName());
+      type.addProp(ConnectAvroProperties.TYPE, connect.type().getName());
     }
   }
 
@@ -154,7 +156,7 @@ final class AvroSchemas {
             new Schema.Field("key", convert(connect.keySchema(), false)),
             new Schema.Field("value", value));
     return Schema.createArray(
-        Schema.createRecord(freeName(Marks.MAP_ENTRY), null, null, false, fields));
+        Schema.createRecord(freeName(ConnectAvroProperties.MAP_ENTRY), null, null, false, fields));
   }
 
   private Schema record(org.apache.kafka.connect.data.Schema connect, boolean inField) {
@@ -169,11 +171,14 @@ final class AvroSchemas {
       return known;
     }
     String name =
-        freeName(connect.name() == null ? Marks.NAMELESS_RECORD : legalFullName(connect.name()));
+        freeName(
+            connect.name() == null
+                ? ConnectAvroProperties.NAMELESS_RECORD
+                : legalFullName(connect.name()));
     Schema record = Schema.createRecord(name, doc, null, false, fields);
-    addProp(record, Marks.NAME, connect.name());
-    addProp(record, Marks.VERSION, connect.version());
-    addProp(record, Marks.PARAMETERS, parameters);
+    addProp(record, ConnectAvroProperties.NAME, connect.name());
+    addProp(record, ConnectAvroProperties.VERSION, connect.version());
+    addProp(record, ConnectAvroProperties.PARAMETERS, parameters);
     records.put(identity, record);
     return record;
   }
@@ -193,7 +198,7 @@ final class AvroSchemas {
       addProp(field, AvroNames.ORIGINAL_NAME, name.equals(source.name()) ? null : source.name());
       addProp(field, AvroNames.UNIT, parameters == null ? null : parameters.get(AvroNames.UNIT));
       if (connect.type() == org.apache.kafka.connect.data.Schema.Type.STRUCT) {
-        addProp(field, Marks.PARAMETERS, parameters);
+        addProp(field, ConnectAvroProperties.PARAMETERS, parameters);
       }
       fields.add(field);
     }
@@ -209,7 +214,7 @@ final class AvroSchemas {
       case Byte small -> small.intValue();
       case Short small -> small.intValue();
       case BigDecimal decimal -> Decimal.fromLogical(connect, decimal);
-      case ByteBuffer buffer -> AvroWriter.bytesOf(buffer);
+      case ByteBuffer buffer -> Utils.toArray(buffer);
       case Date date when Timestamp.LOGICAL_NAME.equals(connect.name()) ->
           Timestamp.fromLogical(connect, date);
       case Date date when Time.LOGICAL_NAME.equals(connect.name()) ->

@@ -19,6 +19,7 @@ import org.apache.avro.Schema;
 import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.Encoder;
 import org.apache.avro.io.EncoderFactory;
+import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
@@ -26,17 +27,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes Connect values under one Avro schema, which need not have been made from theirs. The
- * schema is walked once, into a tree of steps, and no Avro object is made for a record.
+ * schema is walked once, into a tree of writers, and no Avro object is made for a record.
  */
 final class AvroWriter {
-  interface Step {
+  interface FieldWriter {
     void write(@Nullable Object value, Encoder out) throws IOException;
   }
 
   private static final long MILLIS_PER_DAY = 86_400_000;
 
   private final byte[] prefix;
-  private final Step root;
+  private final FieldWriter root;
   private @Nullable BinaryEncoder encoder;
   private int lastSize = 32;
 
@@ -46,13 +47,13 @@ final class AvroWriter {
     root =
         schema.getType() == Schema.Type.BYTES
             ? (value, out) -> out.writeFixed(bytes(schema, value))
-            : new PackedStep(schema, step(schema));
+            : new PackedSamplesWriter(schema, writerFor(schema));
   }
 
   byte[] write(Object value) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(lastSize + 16);
     BinaryEncoder out = EncoderFactory.get().binaryEncoder(bytes, encoder);
-    // One that a fault left half full must not be used again.
+    // Reuse the encoder only after a success, since a fault leaves bytes in its buffer.
     encoder = null;
     try {
       out.writeFixed(prefix);
@@ -66,7 +67,7 @@ final class AvroWriter {
     return bytes.toByteArray();
   }
 
-  static Step step(Schema type) {
+  static FieldWriter writerFor(Schema type) {
     return switch (type.getType()) {
       case NULL -> (value, out) -> require(value == null, type, value);
       case BOOLEAN -> (value, out) -> out.writeBoolean(as(Boolean.class, type, value));
@@ -77,18 +78,19 @@ final class AvroWriter {
       case BYTES -> (value, out) -> out.writeBytes(bytes(type, value));
       case FIXED -> (value, out) -> out.writeFixed(fixed(type, value));
       case ENUM -> (value, out) -> out.writeEnum(symbol(type, value));
-      case ARRAY -> Marks.isEntryArray(type) ? entries(type) : array(type);
-      case MAP -> map(type, step(Schema.create(Schema.Type.STRING)), step(type.getValueType()));
-      case RECORD -> new RecordStep(type);
+      case ARRAY -> ConnectAvroProperties.isEntryArray(type) ? entries(type) : array(type);
+      case MAP ->
+          map(type, writerFor(Schema.create(Schema.Type.STRING)), writerFor(type.getValueType()));
+      case RECORD -> new RecordWriter(type);
       case UNION -> union(type);
     };
   }
 
-  private static Step array(Schema type) {
+  private static FieldWriter array(Schema type) {
     if (type.getElementType().getType() == Schema.Type.DOUBLE) {
       return doubles(type);
     }
-    Step item = step(type.getElementType());
+    FieldWriter item = writerFor(type.getElementType());
     return (value, out) -> {
       List<?> list = as(List.class, type, value);
       out.setItemCount(list.size());
@@ -99,8 +101,8 @@ final class AvroWriter {
     };
   }
 
-  /** Most of a sample. In a loop of its own, the JIT need not box what the list keeps unboxed. */
-  private static Step doubles(Schema type) {
+  /** Doubles are most of a sample. In a loop of their own, the JIT need not box them. */
+  private static FieldWriter doubles(Schema type) {
     Schema element = type.getElementType();
     return (value, out) -> {
       List<?> list = as(List.class, type, value);
@@ -113,12 +115,12 @@ final class AvroWriter {
   }
 
   // An array of key and value records has the same bytes as a map.
-  private static Step entries(Schema type) {
+  private static FieldWriter entries(Schema type) {
     List<Schema.Field> fields = type.getElementType().getFields();
-    return map(type, step(fields.get(0).schema()), step(fields.get(1).schema()));
+    return map(type, writerFor(fields.get(0).schema()), writerFor(fields.get(1).schema()));
   }
 
-  private static Step map(Schema type, Step key, Step item) {
+  private static FieldWriter map(Schema type, FieldWriter key, FieldWriter item) {
     return (value, out) -> {
       Map<?, ?> map = as(Map.class, type, value);
       out.setItemCount(map.size());
@@ -130,9 +132,9 @@ final class AvroWriter {
     };
   }
 
-  private static Step union(Schema union) {
+  private static FieldWriter union(Schema union) {
     List<Schema> types = union.getTypes();
-    Step[] branches = types.stream().map(AvroWriter::step).toArray(Step[]::new);
+    FieldWriter[] branches = types.stream().map(AvroWriter::writerFor).toArray(FieldWriter[]::new);
     int none = Objects.requireNonNullElse(union.getIndexNamed("null"), -1);
     if (none >= 0 && types.size() == 2) {
       return (value, out) -> {
@@ -150,7 +152,8 @@ final class AvroWriter {
   }
 
   private static @Nullable Object unwrap(@Nullable Object value) {
-    if (value instanceof Struct struct && Marks.UNION.equals(struct.schema().name())) {
+    if (value instanceof Struct struct
+        && ConnectAvroProperties.UNION.equals(struct.schema().name())) {
       return struct.schema().fields().stream()
           .map(struct::get)
           .filter(Objects::nonNull)
@@ -161,7 +164,7 @@ final class AvroWriter {
   }
 
   /** The branch that has the value's own type, or else the first that holds it. */
-  private static int branchFor(Schema union, Step[] branches, @Nullable Object value)
+  private static int branchFor(Schema union, FieldWriter[] branches, @Nullable Object value)
       throws IOException {
     Integer own =
         union.getIndexNamed(
@@ -229,23 +232,17 @@ final class AvroWriter {
   private static byte[] bytes(Schema type, @Nullable Object value) {
     return switch (value) {
       case byte[] bytes -> bytes;
-      case ByteBuffer buffer -> bytesOf(buffer);
+      case ByteBuffer buffer -> Utils.toArray(buffer);
       case BigDecimal decimal -> unscaled(type, decimal).toByteArray();
       case null, default -> throw mismatch(type, value);
     };
-  }
-
-  static byte[] bytesOf(ByteBuffer buffer) {
-    byte[] bytes = new byte[buffer.remaining()];
-    buffer.duplicate().get(bytes);
-    return bytes;
   }
 
   private static BigInteger unscaled(Schema type, BigDecimal decimal) {
     int scale;
     if (type.getLogicalType() instanceof LogicalTypes.Decimal logical) {
       scale = logical.getScale();
-    } else if (type.getObjectProp(Marks.PARAMETERS) instanceof Map<?, ?> parameters
+    } else if (type.getObjectProp(ConnectAvroProperties.PARAMETERS) instanceof Map<?, ?> parameters
         && parameters.get(Decimal.SCALE_FIELD) instanceof String text) {
       scale = Integer.parseInt(text);
     } else {
@@ -287,10 +284,7 @@ final class AvroWriter {
   static DataException mismatch(Schema type, @Nullable Object value) {
     String found = value == null ? "null" : "this " + value.getClass().getSimpleName();
     return new DataException(
-        "Avro's "
-            + type.getName()
-            + " cannot hold "
-            + found
-            + " unchanged. Make the two types match.");
+        "Avro's %s cannot hold %s unchanged. Make the two types match."
+            .formatted(type.getName(), found));
   }
 }

@@ -21,15 +21,16 @@ import org.jspecify.annotations.Nullable;
 public final class RegistryConversion implements AvroConversion {
   private static final int MAX_CACHED = 1000;
 
-  private record Shape(String topic, @Nullable Schema schema) {}
+  private record TopicSchema(String topic, @Nullable Schema schema) {}
 
-  private record Output(Shape shape, String subject, AvroWriter writer, long madeNanos) {}
+  private record SubjectWriter(
+      TopicSchema source, String subject, AvroWriter writer, long madeNanos) {}
 
-  private final Map<Shape, Output> outputs = new HashMap<>();
+  private final Map<TopicSchema, SubjectWriter> writers = new HashMap<>();
   private final Map<SchemaId, AvroReader> readers = new HashMap<>();
-  private @Nullable Output last;
+  private @Nullable SubjectWriter last;
   private @Nullable AvroConfig config;
-  private @Nullable PatientRegistry registry;
+  private @Nullable RetryingRegistryClient registry;
   private boolean isKey;
 
   @Override
@@ -41,20 +42,19 @@ public final class RegistryConversion implements AvroConversion {
   public void configure(Map<String, ?> values, boolean isKey) {
     this.isKey = isKey;
     config = AvroConfig.parse(values, isKey);
-    registry = new PatientRegistry(config.registry());
+    registry = new RetryingRegistryClient(config.registry());
   }
 
   @Override
   public byte[] write(String topic, @Nullable Schema schema, Object value) {
-    Output output = output(new Shape(topic, schema == null ? plainSchemaOf(value) : schema));
+    SubjectWriter output =
+        writerFor(new TopicSchema(topic, schema == null ? plainSchemaOf(value) : schema));
     try {
       return output.writer().write(value);
     } catch (DataException fault) {
       throw new DataException(
-          "The record does not fit the schema of subject '"
-              + output.subject()
-              + "': "
-              + fault.getMessage());
+          "The record does not fit the schema of subject '%s': %s"
+              .formatted(output.subject(), fault.getMessage()));
     }
   }
 
@@ -63,54 +63,55 @@ public final class RegistryConversion implements AvroConversion {
     return type != null && type.isPrimitive() ? new ConnectSchema(type) : null;
   }
 
-  private Output output(Shape shape) {
+  private SubjectWriter writerFor(TopicSchema source) {
     // A Connect schema's hash walks all its fields, but equality starts with identity.
-    Output output = last != null && last.shape().equals(shape) ? last : outputs.get(shape);
+    SubjectWriter output =
+        last != null && last.source().equals(source) ? last : writers.get(source);
     if (output == null || isStale(output)) {
-      output = resolve(shape, requireNonNull(config));
-      remember(outputs, shape, output);
+      output = resolve(source, requireNonNull(config));
+      remember(writers, source, output);
     }
     last = output;
     return output;
   }
 
-  private boolean isStale(Output output) {
+  private boolean isStale(SubjectWriter output) {
     AvroConfig settings = requireNonNull(config);
     return settings.useLatest()
         && System.nanoTime() - output.madeNanos() > settings.registry().latestLifetime().toNanos();
   }
 
-  private Output resolve(Shape shape, AvroConfig settings) {
-    String subject = settings.strategy().subject(shape.topic(), isKey, () -> derive(shape));
+  private SubjectWriter resolve(TopicSchema source, AvroConfig settings) {
+    String subject = settings.strategy().subject(source.topic(), isKey, () -> derive(source));
     AvroWriter writer;
     if (!settings.autoRegister() && (settings.fixedSchemaId() >= 0 || settings.useLatest())) {
       RegisteredSchema given =
-          ask(
+          call(
               client ->
                   settings.fixedSchemaId() >= 0
                       ? client.byId(settings.fixedSchemaId())
                       : client.latest(subject));
       writer = new AvroWriter(new SchemaId.Serial(given.id()), parse(given));
     } else {
-      org.apache.avro.Schema avro = derive(shape);
+      org.apache.avro.Schema avro = derive(source);
       String text = avro.toString();
       int id =
-          ask(
+          call(
               client ->
                   settings.autoRegister()
                       ? client.register(subject, text)
                       : client.lookUp(subject, text));
       writer = new AvroWriter(new SchemaId.Serial(id), avro);
     }
-    return new Output(shape, subject, writer, System.nanoTime());
+    return new SubjectWriter(source, subject, writer, System.nanoTime());
   }
 
-  private static org.apache.avro.Schema derive(Shape shape) {
-    if (shape.schema() == null) {
+  private static org.apache.avro.Schema derive(TopicSchema source) {
+    if (source.schema() == null) {
       throw new DataException(
           "A map or list with no schema has no Avro type. Give the record a schema, or register one and set auto.register.schemas=false and use.latest.version=true.");
     }
-    return AvroSchemas.of(shape.schema());
+    return AvroSchemas.of(source.schema());
   }
 
   @Override
@@ -133,8 +134,8 @@ public final class RegistryConversion implements AvroConversion {
 
   private RegisteredSchema fetch(SchemaId id) {
     return switch (id) {
-      case SchemaId.Serial(int serial) -> ask(client -> client.byId(serial));
-      case SchemaId.Guid(UUID guid) -> ask(client -> client.byGuid(guid));
+      case SchemaId.Serial(int serial) -> call(client -> client.byId(serial));
+      case SchemaId.Guid(UUID guid) -> call(client -> client.byGuid(guid));
     };
   }
 
@@ -151,8 +152,8 @@ public final class RegistryConversion implements AvroConversion {
     }
   }
 
-  private <T> T ask(PatientRegistry.Call<T> call) {
-    return requireNonNull(registry).ask(call);
+  private <T> T call(RetryingRegistryClient.Call<T> call) {
+    return requireNonNull(registry).call(call);
   }
 
   private static <K, V> void remember(Map<K, V> cache, K key, V value) {

@@ -4,7 +4,16 @@ import java.nio.ByteBuffer;
 import java.util.UUID;
 import org.apache.kafka.connect.errors.DataException;
 
-/** Confluent's name for a schema on the wire: byte 0 and a 4-byte id, or byte 1 and a GUID. */
+/**
+ * Names a schema in Confluent's wire format, before the Avro data or in a header. It is big-endian.
+ *
+ * <pre>
+ * 0   1        5       0   1                17
+ * +---+--------+       +---+----------------+
+ * | 0 |   id   |  or   | 1 |      GUID      |
+ * +---+--------+       +---+----------------+
+ * </pre>
+ */
 sealed interface SchemaId {
   record Serial(int id) implements SchemaId {
     byte[] toBytes() {

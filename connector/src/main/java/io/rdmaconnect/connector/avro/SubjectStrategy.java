@@ -5,11 +5,14 @@ import java.util.function.Supplier;
 import org.apache.avro.Schema;
 import org.apache.kafka.connect.errors.DataException;
 
-/** How a record's subject is named: Confluent's three strategies. */
+/** Confluent's three strategies for naming a record's subject. */
 enum SubjectStrategy {
   TOPIC("TopicNameStrategy"),
   RECORD("RecordNameStrategy"),
   TOPIC_RECORD("TopicRecordNameStrategy");
+
+  static final String CLASS_NAMES =
+      "TopicNameStrategy, RecordNameStrategy, TopicRecordNameStrategy";
 
   private static final String PACKAGE = "io.confluent.kafka.serializers.subject.";
 
@@ -26,10 +29,7 @@ enum SubjectStrategy {
             strategy ->
                 name.equals(strategy.className) || name.equals(PACKAGE + strategy.className))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "Use TopicNameStrategy, RecordNameStrategy or TopicRecordNameStrategy."));
+        .orElseThrow(() -> new IllegalArgumentException("Use one of " + CLASS_NAMES + "."));
   }
 
   String subject(String topic, boolean isKey, Supplier<Schema> schema) {

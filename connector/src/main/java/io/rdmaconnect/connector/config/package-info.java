@@ -1,6 +1,6 @@
 /**
- * The keys that both connectors share, their validation, and each task's share of the addresses.
- * Nothing here opens a device or keeps state between calls.
+ * Validates a connector's config against the declared keys, and splits it among tasks. Nothing here
+ * opens a device or keeps state between calls.
  */
 @NullMarked
 package io.rdmaconnect.connector.config;

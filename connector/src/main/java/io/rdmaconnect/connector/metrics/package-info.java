@@ -1,4 +1,4 @@
-/** What the tasks publish over JMX. Any thread may read it. */
+/** The tasks' MBeans, which {@code docs/monitoring.md} explains. Any thread may read them. */
 @NullMarked
 package io.rdmaconnect.connector.metrics;
 

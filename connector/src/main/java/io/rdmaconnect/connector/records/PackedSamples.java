@@ -15,16 +15,24 @@ import org.jspecify.annotations.Nullable;
  * The value of a record with several samples. To a converter or transform it is a list of Structs,
  * which are made when one is first asked for. Until then the samples are plain numbers in one
  * array, and a converter that knows this class can {@linkplain #reader read} them as they are.
+ *
+ * <p>Each sample follows the last in the array, in 64-bit words:
+ *
+ * <pre>
+ * 0          1           2             3       4
+ * +----------+-----------+-------------+-------+---------+-----+
+ * | sequence | origin ns | received ns | count | value 0 | ... |
+ * +----------+-----------+-------------+-------+---------+-----+
+ * </pre>
  */
 public final class PackedSamples extends AbstractList<Struct> implements RandomAccess {
-  // A sample's words. Its values follow, each as the 64 bits of Sample.
   private static final int SEQUENCE = 0;
   private static final int ORIGIN = 1;
   private static final int RECEIVED = 2;
   private static final int COUNT = 3;
   private static final int VALUES = 4;
 
-  /** What is reserved before the samples have come. A slow stream may never fill its record. */
+  /** Reserve at most this much in advance, since a slow stream may never fill its record. */
   private static final int MOST_RESERVED_WORDS = 4096;
 
   private static final long[] NONE = {};
@@ -57,7 +65,7 @@ public final class PackedSamples extends AbstractList<Struct> implements RandomA
     samples++;
   }
 
-  /** Gives up the room for samples that never came, as a record is kept until Kafka has it. */
+  /** Frees the unused room, since the record stays in memory until Kafka confirms it. */
   public void trim() {
     if (words.length > end + end / 4) {
       words = Arrays.copyOf(words, end);
@@ -70,7 +78,7 @@ public final class PackedSamples extends AbstractList<Struct> implements RandomA
   }
 
   public Signals signals() {
-    return structs.signals();
+    return structs.signals;
   }
 
   /** The schema of the whole list. */

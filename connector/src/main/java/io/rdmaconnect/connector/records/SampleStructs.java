@@ -14,7 +14,7 @@ import org.apache.kafka.connect.data.Struct;
 public final class SampleStructs {
   private static final int FIRST_SIGNAL = 3;
 
-  private final Signals signals;
+  final Signals signals;
   private final boolean floatArray;
   private final Schema schema;
   private final Schema arraySchema;
@@ -39,7 +39,7 @@ public final class SampleStructs {
     fields = schema.fields().toArray(Field[]::new);
   }
 
-  /** Optional, so that a schema with one more signal can still read the older records. */
+  /** The field is optional, so that a schema with one more signal can still read older records. */
   private static Schema schemaOf(Signal signal) {
     SchemaBuilder field =
         switch (signal.type()) {
@@ -56,10 +56,6 @@ public final class SampleStructs {
       field.parameter(RecordNames.UNIT_PARAMETER, signal.unit());
     }
     return field.optional().build();
-  }
-
-  Signals signals() {
-    return signals;
   }
 
   public Schema schema() {
@@ -79,7 +75,7 @@ public final class SampleStructs {
             .put(fields[1], sample.originNanos())
             .put(fields[2], receivedNanos);
     if (floatArray) {
-      // Filled after the put, which would box every element only to find that it is a double.
+      // Fill the list after the put, which would box every element to check its type.
       var values = new Doubles();
       struct.put(fields[FIRST_SIGNAL], values);
       values.fill(sample);
@@ -104,7 +100,7 @@ public final class SampleStructs {
     };
   }
 
-  /** Unboxed, since the producer keeps each record until Kafka has confirmed it. */
+  /** A list that stays unboxed, since the record is kept until Kafka confirms it. */
   private static final class Doubles extends AbstractList<Double> implements RandomAccess {
     private static final double[] NONE = {};
 

@@ -38,7 +38,7 @@ public final class SampleValues {
    * Fills the sample. A sequence or origin time that the value lacks stays unset.
    *
    * @return the signals to encode it with: the declared ones, or else those of its schema
-   * @throws DataException if the value is no sample
+   * @throws DataException if the value is not a sample
    */
   public Signals read(@Nullable Object value, Sample into) {
     if (!(value instanceof Struct || value instanceof Map)) {
@@ -202,7 +202,7 @@ public final class SampleValues {
     };
   }
 
-  /** A map has no order, so only a lone field or the default names can stand without a list. */
+  /** A map has no order. So unless signals lists them, it needs one field or the default names. */
   private static List<String> orderedNames(Map<?, ?> fields) {
     List<String> names =
         fields.keySet().stream()

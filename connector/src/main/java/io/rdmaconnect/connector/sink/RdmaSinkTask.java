@@ -14,10 +14,10 @@ import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTask;
 import org.jspecify.annotations.Nullable;
 
-/** Translates the worker's calls for a {@link Delivery}. */
+/** Translates the worker's calls for a {@link SinkWriter}. */
 public final class RdmaSinkTask extends SinkTask {
   private final Function<SinkConfig, Outbound> links;
-  private @Nullable Delivery delivery;
+  private @Nullable SinkWriter writer;
 
   public RdmaSinkTask() {
     this(config -> Outbound.open(config.id().toString(), config.link(), config.reconnect()));
@@ -35,7 +35,7 @@ public final class RdmaSinkTask extends SinkTask {
   @Override
   public void start(Map<String, String> config) {
     try {
-      delivery = new Delivery(SinkConfig.parse(config), context, links);
+      writer = new SinkWriter(SinkConfig.parse(config), context, links);
     } catch (LinkException e) {
       throw new ConnectException(e.getMessage(), e);
     }
@@ -63,18 +63,18 @@ public final class RdmaSinkTask extends SinkTask {
 
   @Override
   public void close(Collection<TopicPartition> partitions) {
-    started().release(partitions);
+    started().revoke(partitions);
   }
 
   @Override
   public void stop() {
-    if (delivery != null) {
-      delivery.close();
-      delivery = null;
+    if (writer != null) {
+      writer.close();
+      writer = null;
     }
   }
 
-  private Delivery started() {
-    return Objects.requireNonNull(delivery);
+  private SinkWriter started() {
+    return Objects.requireNonNull(writer);
   }
 }

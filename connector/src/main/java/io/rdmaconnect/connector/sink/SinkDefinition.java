@@ -1,14 +1,16 @@
 package io.rdmaconnect.connector.sink;
 
 import io.rdmaconnect.connector.Definition;
-import io.rdmaconnect.connector.config.TaskShares;
+import io.rdmaconnect.connector.config.ConfigReader;
+import io.rdmaconnect.connector.config.TaskConfigs;
+import io.rdmaconnect.transport.Direction;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.connector.Task;
 
-/** What {@code RdmaSinkConnector} answers the worker with. */
+/** The part of {@code RdmaSinkConnector} that needs Java 25. */
 public final class SinkDefinition implements Definition {
   @Override
   public Class<? extends Task> taskClass() {
@@ -17,7 +19,7 @@ public final class SinkDefinition implements Definition {
 
   @Override
   public ConfigDef config() {
-    return SinkConfig.definition();
+    return ConfigReader.definition(Direction.OUTBOUND);
   }
 
   @Override
@@ -32,6 +34,6 @@ public final class SinkDefinition implements Definition {
 
   @Override
   public List<Map<String, String>> taskConfigs(Map<String, String> config, int maxTasks) {
-    return TaskShares.deal(config, maxTasks);
+    return TaskConfigs.split(config, maxTasks);
   }
 }

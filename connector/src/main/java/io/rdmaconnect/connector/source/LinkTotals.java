@@ -1,6 +1,5 @@
 package io.rdmaconnect.connector.source;
 
-import io.rdmaconnect.connector.source.SourceFigures.LinkCount;
 import io.rdmaconnect.transport.Inbound;
 import io.rdmaconnect.transport.StreamCounters;
 import java.util.EnumMap;
@@ -8,8 +7,29 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** Sums a link's counts over its streams, and keeps the share of those that the link forgets. */
+/** Sums a link's counts over its streams, including the streams that the link has forgotten. */
 final class LinkTotals {
+  /** What the link counts for each stream name. */
+  enum LinkCount {
+    RECEIVED,
+    BYTES,
+    DROPPED,
+    REJECTED,
+    BUFFERED,
+    TAKEN;
+
+    long of(StreamCounters counters) {
+      return switch (this) {
+        case RECEIVED -> counters.received();
+        case BYTES -> counters.bytes();
+        case DROPPED -> counters.dropped();
+        case REJECTED -> counters.rejected();
+        case BUFFERED -> counters.buffered();
+        case TAKEN -> counters.taken();
+      };
+    }
+  }
+
   private final Inbound link;
   private final Set<StreamCounters> known = new HashSet<>();
   private final Map<LinkCount, Long> forgotten = new EnumMap<>(LinkCount.class);

@@ -1,6 +1,7 @@
 package io.rdmaconnect.connector.source;
 
 import io.rdmaconnect.connector.PluginVersion;
+import io.rdmaconnect.connector.worker.TrackedRecord;
 import io.rdmaconnect.transport.Inbound;
 import io.rdmaconnect.transport.LinkException;
 import java.util.List;
@@ -13,11 +14,10 @@ import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.source.SourceTask;
 import org.jspecify.annotations.Nullable;
 
-/** Translates the worker's calls for an {@link Intake}. */
+/** Translates the worker's calls for a {@link SourcePoller}. */
 public final class RdmaSourceTask extends SourceTask {
   private final Function<SourceConfig, Inbound> links;
-  private @Nullable Intake intake;
-  private volatile @Nullable Thread pollingThread;
+  private volatile @Nullable SourcePoller poller;
 
   public RdmaSourceTask() {
     this(config -> Inbound.open(config.id().toString(), config.link()));
@@ -34,9 +34,8 @@ public final class RdmaSourceTask extends SourceTask {
 
   @Override
   public void start(Map<String, String> config) {
-    pollingThread = Thread.currentThread();
     try {
-      intake = new Intake(SourceConfig.parse(config), context.offsetStorageReader(), links);
+      poller = new SourcePoller(SourceConfig.parse(config), context.offsetStorageReader(), links);
     } catch (LinkException e) {
       throw new ConnectException(e.getMessage(), e);
     }
@@ -44,27 +43,27 @@ public final class RdmaSourceTask extends SourceTask {
 
   @Override
   public @Nullable List<SourceRecord> poll() {
-    return Objects.requireNonNull(intake).poll();
+    return Objects.requireNonNull(poller).poll();
   }
 
   @Override
   public void commitRecord(SourceRecord record, @Nullable RecordMetadata metadata) {
-    var ours = (LinkRecord) record;
-    ours.chunk.confirm(ours, metadata != null);
+    TrackedRecord.commit(record, metadata);
   }
 
   @Override
   public void commit() {
-    if (Thread.currentThread().equals(pollingThread) && intake != null) {
-      intake.onCommit();
+    SourcePoller started = poller;
+    if (started != null) {
+      started.onCommit();
     }
   }
 
   @Override
   public void stop() {
-    if (intake != null) {
-      intake.close();
-      intake = null;
+    if (poller != null) {
+      poller.close();
+      poller = null;
     }
   }
 }

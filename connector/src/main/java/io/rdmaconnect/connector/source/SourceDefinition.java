@@ -1,7 +1,10 @@
 package io.rdmaconnect.connector.source;
 
 import io.rdmaconnect.connector.Definition;
-import io.rdmaconnect.connector.config.TaskShares;
+import io.rdmaconnect.connector.config.ConfigReader;
+import io.rdmaconnect.connector.config.TaskConfigs;
+import io.rdmaconnect.connector.source.offsets.StreamOffset;
+import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.Protocol;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +13,7 @@ import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.connector.Task;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code RdmaSourceConnector} answers the worker with. */
+/** The part of {@code RdmaSourceConnector} that needs Java 25. */
 public final class SourceDefinition implements Definition.Source {
   @Override
   public Class<? extends Task> taskClass() {
@@ -19,7 +22,7 @@ public final class SourceDefinition implements Definition.Source {
 
   @Override
   public ConfigDef config() {
-    return SourceConfig.definition();
+    return ConfigReader.definition(Direction.INBOUND);
   }
 
   @Override
@@ -34,7 +37,7 @@ public final class SourceDefinition implements Definition.Source {
 
   @Override
   public List<Map<String, String>> taskConfigs(Map<String, String> config, int maxTasks) {
-    return TaskShares.deal(config, maxTasks);
+    return TaskConfigs.split(config, maxTasks);
   }
 
   /** Only a ring sender can be asked to send again what a failed transaction lost. */
@@ -47,7 +50,7 @@ public final class SourceDefinition implements Definition.Source {
   public void checkOffsets(Map<Map<String, ?>, @Nullable Map<String, ?>> offsets) {
     offsets.forEach(
         (partition, offset) -> {
-          // A reset is let through for any partition, so that a wrong one can be cleared away.
+          // A reset is allowed for any partition, so that a wrong one can be cleared away.
           if (offset != null) {
             StreamOffset.checkPartition(partition);
             StreamOffset.parse(offset);

@@ -1,26 +1,16 @@
 package io.rdmaconnect.connector.source;
 
+import io.rdmaconnect.common.config.ConnectorKey;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Fills {@code ${stream}} in a topic's name, so that Kafka takes the result whatever a peer sent.
- */
+/** Replaces {@code ${stream}} in a topic's name. The result is legal whatever name a peer sent. */
 final class TopicNames {
-  private static final String PLACEHOLDER = "${stream}";
-  private static final int MAX_LENGTH = 249;
+  private static final String PLACEHOLDER = ConnectorKey.STREAM_PLACEHOLDER;
+  private static final int MAX_LENGTH = ConnectorKey.MAX_TOPIC_LENGTH;
   private static final int HASH_LENGTH = 9;
   private static final Pattern ILLEGAL = Pattern.compile("[^a-zA-Z0-9._-]");
 
   private TopicNames() {}
-
-  static @Nullable String faultIn(String template) {
-    String example = template.replace(PLACEHOLDER, "x");
-    if (ILLEGAL.matcher(example).find() || example.equals(".") || example.equals("..")) {
-      return "A topic's name has only letters, digits, '.', '_', '-' and ${stream}.";
-    }
-    return example.length() > MAX_LENGTH ? "A topic's name has at most 249 characters." : null;
-  }
 
   static String resolve(String template, String stream) {
     if (!template.contains(PLACEHOLDER)) {

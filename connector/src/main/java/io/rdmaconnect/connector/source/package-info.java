@@ -1,7 +1,7 @@
 /**
  * The source task: messages from a link become records, and Kafka's confirmations become
- * acknowledgements. The task's thread owns all state but {@code Chunk} and {@code Tally}, which the
- * producer's thread and JMX also use.
+ * acknowledgements. The task's thread owns all state but the metrics, which the producer's thread
+ * and JMX also use.
  */
 @NullMarked
 package io.rdmaconnect.connector.source;

@@ -8,7 +8,8 @@ import org.apache.kafka.connect.data.SchemaAndValue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The converter's work, which needs Java 25. It is no Converter, since a worker loads all those.
+ * The part of the converter that needs Java 25. It does not extend Converter, because the worker's
+ * plugin scan loads every class that does.
  */
 interface AvroConversion {
   ConfigDef config();

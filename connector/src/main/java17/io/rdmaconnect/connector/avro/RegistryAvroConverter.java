@@ -1,11 +1,10 @@
 package io.rdmaconnect.connector.avro;
 
-import io.rdmaconnect.connector.Java25;
 import io.rdmaconnect.connector.PluginVersion;
+import io.rdmaconnect.connector.worker.Java25;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.connect.components.Versioned;
 import org.apache.kafka.connect.data.Schema;
@@ -28,22 +27,7 @@ public final class RegistryAvroConverter implements Converter, Versioned {
   public ConfigDef config() {
     return Java25.load(IMPLEMENTATION, AvroConversion.class)
         .map(AvroConversion::config)
-        .orElseGet(RegistryAvroConverter::configOfAnOldJava);
-  }
-
-  private static ConfigDef configOfAnOldJava() {
-    ConfigDef.Validator refuse =
-        (key, value) -> {
-          throw new ConfigException(Java25.problem());
-        };
-    return new ConfigDef()
-        .define(
-            "schema.registry.url",
-            ConfigDef.Type.LIST,
-            ConfigDef.NO_DEFAULT_VALUE,
-            refuse,
-            ConfigDef.Importance.HIGH,
-            Java25.problem());
+        .orElseGet(() -> Java25.refusingKey("schema.registry.url"));
   }
 
   @Override

@@ -48,7 +48,7 @@ final class FakeRegistry implements AutoCloseable {
     server.start();
   }
 
-  /** One that also demands the client's certificate. */
+  /** A registry on TLS that also demands the client's certificate. */
   static FakeRegistry overTls(SSLContext context) throws IOException {
     HttpsServer server = HttpsServer.create(LOOPBACK, 0);
     server.setHttpsConfigurator(

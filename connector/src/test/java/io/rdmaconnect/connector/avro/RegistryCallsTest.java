@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.rdmaconnect.connector.avro.FakeRegistry.Answer;
 import io.rdmaconnect.connector.avro.registry.TlsStores;
+import io.rdmaconnect.connector.worker.RecordHeldError;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;

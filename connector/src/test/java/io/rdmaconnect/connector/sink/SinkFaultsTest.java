@@ -42,10 +42,10 @@ class SinkFaultsTest {
         id -> assertThat(schedule.kept.get(id)).containsAll(schedule.wanted(id, RECORDS)));
   }
 
-  private record Piece(long offset, int more) {}
+  private record Part(long offset, int more) {}
 
   private static final class Schedule {
-    final Map<TopicPartition, List<Piece>> kept =
+    final Map<TopicPartition, List<Part>> kept =
         Map.of(P0, new ArrayList<>(), P1, new ArrayList<>());
 
     private final Random random;
@@ -70,14 +70,14 @@ class SinkFaultsTest {
       return record.originalKafkaOffset() % 7 < 2;
     }
 
-    List<Piece> wanted(TopicPartition partition, long before) {
-      List<Piece> pieces = new ArrayList<>();
+    List<Part> wanted(TopicPartition partition, long before) {
+      List<Part> parts = new ArrayList<>();
       for (SinkRecord record : topic.log(partition).subList(0, (int) before)) {
         for (int more = ((List<?>) record.value()).size(); more > 0 && !isFiltered(record); ) {
-          pieces.add(new Piece(record.originalKafkaOffset(), --more));
+          parts.add(new Part(record.originalKafkaOffset(), --more));
         }
       }
-      return pieces;
+      return parts;
     }
 
     void run() {
@@ -140,13 +140,13 @@ class SinkFaultsTest {
       }
       List<PartitionPosition> positions = new ArrayList<>();
       for (TopicPartition id : PARTITIONS) {
-        List<Piece> pieces = kept.get(id);
-        while (!pieces.isEmpty() && pieces.getLast().more() > 0) {
-          pieces.removeLast();
+        List<Part> parts = kept.get(id);
+        while (!parts.isEmpty() && parts.getLast().more() > 0) {
+          parts.removeLast();
         }
-        if (!pieces.isEmpty()) {
+        if (!parts.isEmpty()) {
           positions.add(
-              new PartitionPosition(id.topic(), id.partition(), pieces.getLast().offset() + 1));
+              new PartitionPosition(id.topic(), id.partition(), parts.getLast().offset() + 1));
         }
       }
       link.report(positions.toArray(PartitionPosition[]::new));
@@ -173,7 +173,7 @@ class SinkFaultsTest {
         Sent sent = link.held.get(taken++);
         String more = sent.header("rdma.more");
         kept.get(sent.partition())
-            .add(new Piece(sent.offset(), more == null ? 0 : Integer.parseInt(more)));
+            .add(new Part(sent.offset(), more == null ? 0 : Integer.parseInt(more)));
       }
     }
 

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 class ShortRecordsTest {
   private static final int RECORDS = 2000;
 
-  /** Each counts as one against {@code max.unconfirmed.records}, so it must not cost a full one. */
+  /** A short record counts little against the limit in flight, so it must use little memory. */
   @Test
   void aRecordThatAGapCutsShortTakesNoRoomForTheRest() {
     var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();

@@ -46,7 +46,7 @@ class SourceAccountingTest {
   }
 
   @Test
-  void aCountThatStartsOverWithinARingsRunChangesTheMarkButNotTheRun() {
+  void aCountThatStartsOverWithinARingsRunChangesTheHeaderButNotTheRun() {
     try (var rig = new SourceRig(RING)) {
       send(rig.connect("a", 70, 0), 0, 1, 0);
 
@@ -117,7 +117,7 @@ class SourceAccountingTest {
   }
 
   @Test
-  void aThirtyTwoBitSequenceWrapsWithoutAMark() {
+  void aThirtyTwoBitSequenceWrapsWithoutAGap() {
     try (var rig = new SourceRig("format=villas.binary")) {
       rig.connect("a", 0, 0).send(message("villas.binary", 0xFFFF_FFFEL, 0xFFFF_FFFFL, 0, 2));
 
@@ -177,7 +177,7 @@ class SourceAccountingTest {
 
   @Test
   void forgetsIdleNamesButNotTheirShareOfTheTotals() {
-    int names = Feeds.MAX_IDLE_NAMES + 10;
+    int names = Connections.MAX_IDLE_NAMES + 10;
     try (var rig = new SourceRig()) {
       for (int n = 0; n < names; n++) {
         send(rig.link.connect("peer" + n, 0, 0), 0).disconnect();
@@ -185,7 +185,7 @@ class SourceAccountingTest {
       rig.deliver();
       rig.link.counters.clear();
 
-      assertThat(Fixtures.beans()).hasSize(Feeds.MAX_IDLE_NAMES + 1);
+      assertThat(Fixtures.beans()).hasSize(Connections.MAX_IDLE_NAMES + 1);
       assertThat(rig.ofTask("Received")).isEqualTo((long) names);
       assertThat(rig.ofTask("Delivered")).isEqualTo((long) names);
 

@@ -100,7 +100,7 @@ class SourceAcknowledgementsTest {
     try (var rig = new SourceRig(RING)) {
       var peer = rig.connect("a", 1, 0).send(frame(0)).send(frame(1));
 
-      // As on a pause while a send is being retried, with the next boundary still far off.
+      // The worker does this if it is paused while it retries a send.
       rig.confirm(rig.poll().subList(0, 1));
       rig.task.commit();
       rig.poll();

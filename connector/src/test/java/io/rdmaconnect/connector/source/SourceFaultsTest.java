@@ -71,7 +71,7 @@ class SourceFaultsTest {
       }
     }
 
-    /** Long stretches are filtered, the last one among them. */
+    /** A transform filters long stretches of records, including the last one. */
     private boolean isFiltered(long sequence) {
       return filters && (sequence / 10 % 2 == 1 || sequence > 35);
     }
@@ -114,7 +114,7 @@ class SourceFaultsTest {
         assertThat(round).as("rounds until all is acknowledged").isLessThan(500);
         send();
         if (peer.position == MESSAGES && round % 10 == 0 && !filters) {
-          // Ends a group's wait without waiting.
+          // This ends the open record without waiting for samples.linger.ms.
           reconnect();
         }
         poll(false);
@@ -141,7 +141,7 @@ class SourceFaultsTest {
 
     private void poll(boolean mayBeCutShort) {
       for (SourceRecord record : rig.poll()) {
-        assertThat(record.headers()).as("marks besides the run").hasSize(1);
+        assertThat(record.headers()).as("headers besides rdma.run").hasSize(1);
         if (!exactlyOnce && isFiltered(record)) {
           rig.task.commitRecord(record, null);
         } else {

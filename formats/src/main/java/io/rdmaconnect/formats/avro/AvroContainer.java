@@ -40,7 +40,7 @@ final class AvroContainer implements SampleReader {
       blocks.next(into);
       return true;
     } catch (FormatException fault) {
-      throw fault.at(position());
+      throw fault;
     } catch (UncheckedIOException fault) {
       throw fault.getCause();
     } catch (IOException | RuntimeException | LinkageError | VirtualMachineError fault) {
@@ -49,9 +49,8 @@ final class AvroContainer implements SampleReader {
         return false;
       }
       throw new FormatException(
-              "It is not a whole Avro container file, plain or deflated (%s). Check the format, and that the file was not cut short."
-                  .formatted(SafeText.shorten(String.valueOf(fault.getMessage()), 200)))
-          .at(position());
+          "It is not a whole Avro container file, plain or deflated (%s). Check the format, and that the file was not cut short."
+              .formatted(SafeText.shorten(String.valueOf(fault.getMessage()), 200)));
     }
   }
 

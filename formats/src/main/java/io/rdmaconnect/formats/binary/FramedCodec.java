@@ -81,13 +81,9 @@ abstract class FramedCodec extends SampleCodec {
       count++;
       start += frame.size();
       frame.clear().put(first);
-      try {
-        fillTo(headerBytes());
-        fillTo(frameBytes(frame.array(), 0));
-        decodeSample(frame.array(), 0, frame.size(), into);
-      } catch (FormatException fault) {
-        throw fault.at(position());
-      }
+      fillTo(headerBytes());
+      fillTo(frameBytes(frame.array(), 0));
+      decodeSample(frame.array(), 0, frame.size(), into);
       return true;
     }
 

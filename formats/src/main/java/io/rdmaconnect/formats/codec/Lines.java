@@ -3,11 +3,15 @@ package io.rdmaconnect.formats.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rdmaconnect.formats.FormatException;
+import io.rdmaconnect.formats.Sample;
+import io.rdmaconnect.formats.SampleBatch;
+import io.rdmaconnect.formats.SampleReader;
 import io.rdmaconnect.formats.UnicodeReader;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
+import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a file or a message into lines of a bounded length, which end in LF, CRLF or CR. */
@@ -42,8 +46,21 @@ public final class Lines {
     return new Lines(null, chars, delimiter, MAX_SAMPLE_CHARS);
   }
 
+  /** Reads a message's samples with a reader of its lines. */
+  public static void readAll(SampleReader lines, Sample scratch, SampleBatch into) {
+    try {
+      while (lines.read(scratch.clear())) {
+        into.add().copyFrom(scratch);
+      }
+    } catch (FormatException fault) {
+      throw fault.at(lines.position());
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
+  }
+
   public String position() {
-    return "Line " + number;
+    return "Line " + Math.max(number, 1);
   }
 
   /** The next line that is not blank, or null at the end. */
@@ -76,9 +93,8 @@ public final class Lines {
       }
       if (line.length() + next - start > maxChars) {
         throw new FormatException(
-                "It is longer than %d characters. Check the format, and the character that ends a line."
-                    .formatted(maxChars))
-            .at(position());
+            "It is longer than %d characters. Check the format, and the character that ends a line."
+                .formatted(maxChars));
       }
       line.append(new String(chars, start, next - start));
     } while (next == limit && hasMore());
@@ -93,7 +109,7 @@ public final class Lines {
         limit = Math.max(0, reader.read(chars));
         next = 0;
       } catch (CharConversionException fault) {
-        throw new FormatException("It is not text. Check the format.").at("Line " + (number + 1));
+        throw new FormatException("It is not text. Check the format.");
       }
     }
     return next < limit;

@@ -20,17 +20,12 @@ public record JsonLineSource(Lines lines, Signals signals) implements FormatProv
     if (line == null) {
       return false;
     }
-    try {
-      JsonLineSyntax.parse(Json.FACTORY.createParser(line), signals, into);
-      byte[] key = into.key();
-      if (key != null && line.contains("\uFFFD") && new String(key, UTF_8).contains("\uFFFD")) {
-        throw new FormatException(
-            "The key is not UTF-8. Save the file as that, or use key_base64.");
-      }
-      return true;
-    } catch (FormatException fault) {
-      throw fault.at(position());
+    JsonLineSyntax.parse(Json.FACTORY.createParser(line), signals, into);
+    byte[] key = into.key();
+    if (key != null && line.contains("\uFFFD") && new String(key, UTF_8).contains("\uFFFD")) {
+      throw new FormatException("The key is not UTF-8. Save the file as that, or use key_base64.");
     }
+    return true;
   }
 
   @Override

@@ -11,11 +11,8 @@ import io.rdmaconnect.formats.SampleReader;
 import io.rdmaconnect.formats.codec.Lines;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 
-/**
- * {@code jsonl}: one object a line, with {@code sequence}, {@code origin_ns} and {@code values}.
- */
+/** {@code jsonl}: one object on each line, with sequence, origin_ns and values. */
 public final class JsonLinesCodec extends SampleCodec {
   private final JsonLine line = new JsonLine();
 
@@ -25,24 +22,7 @@ public final class JsonLinesCodec extends SampleCodec {
 
   @Override
   protected void decodeMessage(byte[] bytes, int from, int to, SampleBatch into) {
-    var lines = new JsonLineSource(Lines.ofMessage(bytes, from, to, '\n'), signals);
-    try {
-      while (advance(lines)) {
-        into.add().copyFrom(line.sample());
-      }
-    } catch (IOException impossible) {
-      throw new UncheckedIOException(impossible);
-    }
-  }
-
-  private boolean advance(JsonLineSource lines) throws IOException {
-    boolean found = lines.read(line);
-    if (found && line.content() != JsonLine.Content.SAMPLE) {
-      throw new FormatException(
-              "It has no values. Write {\"sequence\":0,\"origin_ns\":0,\"values\":[1.5]}, or check the format.")
-          .at(lines.position());
-    }
-    return found;
+    Lines.readAll(samplesOf(Lines.ofMessage(bytes, from, to, '\n')), line.sample(), into);
   }
 
   @Override
@@ -52,11 +32,19 @@ public final class JsonLinesCodec extends SampleCodec {
 
   @Override
   protected SampleReader openFile(InputStream in) {
-    var lines = new JsonLineSource(Lines.ofFile(in, '\n', Lines.MAX_SAMPLE_CHARS), signals);
+    return samplesOf(Lines.ofFile(in, '\n', Lines.MAX_SAMPLE_CHARS));
+  }
+
+  private SampleReader samplesOf(Lines lines) {
+    var source = new JsonLineSource(lines, signals);
     return new SampleReader() {
       @Override
       public boolean read(Sample into) throws IOException {
-        boolean found = advance(lines);
+        boolean found = source.read(line);
+        if (found && line.content() != JsonLine.Content.SAMPLE) {
+          throw new FormatException(
+              "It has no values. Write {\"sequence\":0,\"origin_ns\":0,\"values\":[1.5]}, or check the format.");
+        }
         into.copyFrom(line.sample());
         return found;
       }

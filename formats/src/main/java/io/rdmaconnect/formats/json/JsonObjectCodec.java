@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import io.rdmaconnect.formats.ByteSink;
-import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.FormatKey;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Sample;
@@ -69,9 +68,7 @@ abstract class JsonObjectCodec extends SampleCodec {
           readObject(json, into);
           return true;
         } catch (JsonProcessingException | CharConversionException fault) {
-          throw Json.notJson(fault).at(position());
-        } catch (FormatException fault) {
-          throw fault.at(position());
+          throw Json.notJson(fault);
         }
       }
 

@@ -79,9 +79,7 @@ public final class ProtobufCodec extends SampleCodec {
           readSample(in, into);
           return true;
         } catch (InvalidProtocolBufferException fault) {
-          throw notProtobuf(fault).at(position());
-        } catch (FormatException fault) {
-          throw fault.at(position());
+          throw notProtobuf(fault);
         }
       }
 

@@ -11,9 +11,7 @@ import io.rdmaconnect.formats.SampleBatch;
 import io.rdmaconnect.formats.SampleCodec;
 import io.rdmaconnect.formats.SampleReader;
 import io.rdmaconnect.formats.codec.Lines;
-import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Optional;
@@ -60,21 +58,14 @@ abstract class DelimitedTextCodec extends SampleCodec {
 
   @Override
   protected final void decodeMessage(byte[] bytes, int from, int to, SampleBatch into) {
-    DelimitedTextReader rows =
-        DelimitedTextReader.ofMessage(Lines.ofMessage(bytes, from, to, delimiter), layout);
-    try {
-      while (rows.read(row.clear())) {
-        into.add().copyFrom(row);
-      }
-    } catch (IOException impossible) {
-      throw new UncheckedIOException(impossible);
-    }
+    Lines lines = Lines.ofMessage(bytes, from, to, delimiter);
+    Lines.readAll(new DelimitedTextReader(lines, layout, false, false), row, into);
   }
 
   @Override
   protected final SampleReader openFile(InputStream in) {
-    return DelimitedTextReader.ofFile(
-        Lines.ofFile(in, delimiter, Lines.MAX_SAMPLE_CHARS), layout, skipFirstLine);
+    Lines lines = Lines.ofFile(in, delimiter, Lines.MAX_SAMPLE_CHARS);
+    return new DelimitedTextReader(lines, layout, true, skipFirstLine);
   }
 
   @Override

@@ -15,11 +15,7 @@ import org.jspecify.annotations.Nullable;
  * and empty rows, and with any usual separator. A line that might be a sample is never passed over.
  */
 final class DelimitedTextReader implements SampleReader {
-  /**
-   * What the format and its options say about the text.
-   *
-   * @param separator null if it is to be found
-   */
+  /** What the format and its options say about the text. A null separator is to be found. */
   record Layout(
       Columns usual, @Nullable Character separator, String commentPrefix, Signals signals) {}
 
@@ -36,9 +32,9 @@ final class DelimitedTextReader implements SampleReader {
   private int valuesPerRow = -1;
   private int titleLines;
   private String title = "";
-  private String titlePosition = "";
 
-  private DelimitedTextReader(Lines lines, Layout layout, boolean isFile, boolean skipFirstLine) {
+  /** A message, unlike a file, has no titles, and its rows may differ in length. */
+  DelimitedTextReader(Lines lines, Layout layout, boolean isFile, boolean skipFirstLine) {
     this.lines = lines;
     this.layout = layout;
     this.isFile = isFile;
@@ -46,33 +42,19 @@ final class DelimitedTextReader implements SampleReader {
     this.rows = new RowParser(layout.usual(), layout.signals());
   }
 
-  static DelimitedTextReader ofFile(Lines lines, Layout layout, boolean skipFirstLine) {
-    return new DelimitedTextReader(lines, layout, true, skipFirstLine);
-  }
-
-  /** A message has no titles, and its rows may differ in length. */
-  static DelimitedTextReader ofMessage(Lines lines, Layout layout) {
-    return new DelimitedTextReader(lines, layout, false, false);
-  }
-
   @Override
   public boolean read(Sample into) throws IOException {
     for (String line; titleLines <= MAX_TITLE_LINES && (line = lines.next()) != null; ) {
-      try {
-        if (skipFirstLine) {
-          skipFirstLine = false;
-        } else if (readLine(line, into)) {
-          return true;
-        }
-      } catch (FormatException fault) {
-        throw fault.at(position());
+      if (skipFirstLine) {
+        skipFirstLine = false;
+      } else if (readLine(line, into)) {
+        return true;
       }
     }
     if (titleLines > MAX_TITLE_LINES || (titleLines > 0 && !hasSample && !hasHeader)) {
       throw new FormatException(
-              SafeText.quote(title)
-                  + " is no sample, nor is any line before it. Check the format and the separator.")
-          .at(titlePosition);
+          SafeText.quote(title)
+              + " is no sample, nor is any other line so far. Check the format and the separator.");
     }
     return false;
   }
@@ -102,7 +84,6 @@ final class DelimitedTextReader implements SampleReader {
           && !(hasHeader && cells.stream().anyMatch(CellParser::looksNumeric))) {
         titleLines++;
         title = line;
-        titlePosition = position();
         return false;
       }
     }

@@ -1,5 +1,6 @@
 package io.rdmaconnect.transport.buffer;
 
+import io.rdmaconnect.common.Bytes;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
@@ -26,7 +27,7 @@ final class ByteQueue {
   private static final int PRODUCERS_TAIL = 48;
   private static final int PRODUCERS_VIEW_OF_RELEASED = 49;
 
-  private final byte[] array;
+  final byte[] array;
   private final int mask;
   private final boolean oneThread;
   private final AtomicLongArray positions = new AtomicLongArray(64);
@@ -36,10 +37,6 @@ final class ByteQueue {
     this.oneThread = oneThread;
     array = new byte[Integer.highestOneBit(capacity)];
     mask = array.length - 1;
-  }
-
-  byte[] array() {
-    return array;
   }
 
   int capacity() {

@@ -3,9 +3,7 @@ package io.rdmaconnect.transport.buffer;
 import io.rdmaconnect.transport.StreamCounters;
 import java.util.concurrent.atomic.AtomicLong;
 
-/**
- * One stream name's counts. The user's thread writes {@code taken}, and the link's thread the rest.
- */
+/** One stream name's counts. The user's thread writes {@code taken}, the link's the rest. */
 @SuppressWarnings("NonAtomicVolatileUpdate") // Each field has one writer.
 final class Counts implements StreamCounters {
   private final String name;

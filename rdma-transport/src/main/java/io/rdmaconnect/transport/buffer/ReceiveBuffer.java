@@ -1,5 +1,6 @@
 package io.rdmaconnect.transport.buffer;
 
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.OutboundRecord;
 import io.rdmaconnect.transport.spi.NanoClock;
 import java.lang.foreign.MemorySegment;
@@ -72,7 +73,7 @@ public final class ReceiveBuffer {
 
   /** The array that {@link #claimRecords} gives places in. */
   public byte[] array() {
-    return queue.array();
+    return queue.array;
   }
 
   /** An array in which to check and count records that will be dropped. */
@@ -125,7 +126,7 @@ public final class ReceiveBuffer {
       drop(stream, 1, length, position + 1);
       return;
     }
-    byte[] array = queue.array();
+    byte[] array = queue.array;
     RecordLayout.putHeader(array, at, position, OutboundRecord.NO_TIMESTAMP, -1, length);
     MemorySegment.copy(
         source, ValueLayout.JAVA_BYTE, offset, array, at + RecordLayout.HEADER_BYTES, length);
@@ -252,7 +253,7 @@ public final class ReceiveBuffer {
       return 0;
     }
     int at = claimEvent();
-    Bytes.putLong(queue.array(), at + Entry.SECOND_NUMBER, stream.positionAfterDrops);
+    Bytes.putLong(queue.array, at + Entry.SECOND_NUMBER, stream.positionAfterDrops);
     commit(at, Entry.DROPPED, stream, Entry.EVENT_BYTES, stream.unreportedDrops);
     stream.unreportedDrops = 0;
     streamsWithDrops--;
@@ -274,7 +275,7 @@ public final class ReceiveBuffer {
   }
 
   private void commit(int at, int type, Stream stream, int length, long number) {
-    byte[] array = queue.array();
+    byte[] array = queue.array;
     Bytes.putInt(array, at + Entry.LENGTH, length);
     Bytes.putShort(array, at + Entry.TYPE, type);
     Bytes.putShort(array, at + Entry.STREAM, stream.id);

@@ -1,5 +1,6 @@
 package io.rdmaconnect.transport.buffer;
 
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.InboundHandler;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +25,7 @@ public final class ReceiveCursor {
   public ReceiveCursor(ReceiveBuffer buffer) {
     this.buffer = buffer;
     this.queue = buffer.queue;
-    this.array = queue.array();
+    this.array = queue.array;
   }
 
   public boolean hasEvents() {

@@ -1,5 +1,6 @@
 package io.rdmaconnect.transport.buffer;
 
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.Header;
 import io.rdmaconnect.transport.OutboundRecord;
 import io.rdmaconnect.transport.RecordRefusedException;
@@ -156,17 +157,6 @@ public final class RecordLayout {
   public static void putHeader(
       byte[] bytes, int record, long position, long timestamp, int keyLength, int valueLength) {
     int length = HEADER_BYTES + Math.max(keyLength, 0) + Math.max(valueLength, 0);
-    putHeader(bytes, record, length, position, timestamp, keyLength, valueLength);
-  }
-
-  private static void putHeader(
-      byte[] bytes,
-      int record,
-      int length,
-      long position,
-      long timestamp,
-      int keyLength,
-      int valueLength) {
     Bytes.putLong(bytes, record + LENGTH, pair(length, KIND_RECORD));
     Bytes.putLong(bytes, record + POSITION, position);
     Bytes.putLong(bytes, record + TIMESTAMP, timestamp);
@@ -177,7 +167,7 @@ public final class RecordLayout {
     return Integer.toUnsignedLong(first) | (long) second << Integer.SIZE;
   }
 
-  static long payloadBytes(OutboundRecord record) {
+  public static long payloadBytes(OutboundRecord record) {
     byte[] key = record.key();
     long bytes = (long) Math.max(record.valueLength(), 0) + (key == null ? 0 : key.length);
     return record.headers().isEmpty() ? bytes : bytes + headersBytes(record.headers());
@@ -189,8 +179,7 @@ public final class RecordLayout {
     }
     long bytes = 0;
     for (int i = 0; i < headers.size(); i++) {
-      String name = headers.get(i).name();
-      int nameLength = isAscii(name) ? name.length() : name.getBytes(StandardCharsets.UTF_8).length;
+      int nameLength = headers.get(i).name().getBytes(StandardCharsets.UTF_8).length;
       if (nameLength > MAX_UNSIGNED_SHORT || i == MAX_UNSIGNED_SHORT) {
         throw new RecordRefusedException(
             "A record has at most 65535 headers, and a header's name at most 65535 bytes. Drop the"
@@ -207,14 +196,14 @@ public final class RecordLayout {
     byte[] key = record.key();
     byte[] value = record.valueArray();
     int keyLength = key == null ? -1 : key.length;
-    putHeader(
-        bytes, at, length, position, record.timestampNanos(), keyLength, record.valueLength());
+    putHeader(bytes, at, position, record.timestampNanos(), keyLength, record.valueLength());
     int end = at + fixedBytes(topic.length);
     if (value != null) {
       System.arraycopy(value, record.valueOffset(), bytes, end, record.valueLength());
       end += record.valueLength();
     }
     if (end < at + length) {
+      Bytes.putInt(bytes, at + LENGTH, length);
       putAfterValue(record, topic, bytes, at, end);
     }
   }
@@ -239,32 +228,12 @@ public final class RecordLayout {
     }
     int end = at;
     for (int i = 0; i < headers.size(); i++) {
-      int nameLength = putName(headers.get(i).name(), bytes, end + HEADER_PREFIX_BYTES);
+      byte[] name = headers.get(i).name().getBytes(StandardCharsets.UTF_8);
       byte[] headerValue = headers.get(i).value();
-      Bytes.putShort(bytes, end, nameLength);
+      Bytes.putShort(bytes, end, name.length);
       Bytes.putInt(bytes, end + Short.BYTES, headerValue == null ? -1 : headerValue.length);
-      end = append(headerValue, bytes, end + HEADER_PREFIX_BYTES + nameLength);
+      end = append(headerValue, bytes, append(name, bytes, end + HEADER_PREFIX_BYTES));
     }
-  }
-
-  /** Returns the name's length in bytes. An ASCII name, as nearly all are, allocates nothing. */
-  private static int putName(String name, byte[] bytes, int at) {
-    int all = 0;
-    for (int i = 0; i < name.length(); i++) {
-      all |= name.charAt(i);
-      bytes[at + i] = (byte) name.charAt(i);
-    }
-    return all < 0x80
-        ? name.length()
-        : append(name.getBytes(StandardCharsets.UTF_8), bytes, at) - at;
-  }
-
-  private static boolean isAscii(String text) {
-    int all = 0;
-    for (int i = 0; i < text.length(); i++) {
-      all |= text.charAt(i);
-    }
-    return all < 0x80;
   }
 
   private static int append(byte @Nullable [] part, byte[] bytes, int at) {

@@ -1,5 +1,6 @@
 package io.rdmaconnect.transport.buffer;
 
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.Header;
 import io.rdmaconnect.transport.InboundRecord;
 import java.nio.charset.StandardCharsets;

@@ -1,5 +1,6 @@
 package io.rdmaconnect.transport.buffer;
 
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.OutboundRecord;
 import io.rdmaconnect.transport.PartitionPosition;
 import io.rdmaconnect.transport.PeerReport;
@@ -33,9 +34,9 @@ public final class SendBuffer {
   private final AtomicLong outsizedBytes = new AtomicLong();
   private final SendTail tail;
   private final AtomicReference<@Nullable PeerReport> report = new AtomicReference<>();
-  private volatile Restart restart = new Restart(0, 0);
+  volatile Restart restart = new Restart(0, 0);
   private volatile long acknowledged;
-  private volatile PeerLimit peerLimit = PeerLimit.NONE;
+  volatile PeerLimit peerLimit = PeerLimit.NONE;
   private String lastTopic = "";
   private byte[] lastTopicBytes = NO_TOPIC;
 
@@ -45,23 +46,14 @@ public final class SendBuffer {
     tail = new SendTail(queue, wakers.link());
   }
 
-  /** The bytes of a record that count against a limit on a ring. */
-  public static long payloadBytes(OutboundRecord record) {
-    return RecordLayout.payloadBytes(record);
-  }
-
   /** Copies the record in, if there is room. Its payload is at most 1 GiB. */
   public boolean tryOffer(OutboundRecord record) {
-    boolean taken = tryAppend(record, (int) payloadBytes(record));
+    boolean taken = tryAppend(record, (int) RecordLayout.payloadBytes(record));
     flush();
     return taken;
   }
 
-  /**
-   * As {@link #tryOffer}, but the link may not see the record before a {@link #flush}.
-   *
-   * @param payloadBytes what {@link #payloadBytes} gives for it
-   */
+  /** As {@link #tryOffer}, but the link may not see the record before a {@link #flush}. */
   public boolean tryAppend(OutboundRecord record, int payloadBytes) {
     byte[] topic = topicBytes(record.topic());
     int length = payloadBytes + RecordLayout.overheadBytes(topic.length);
@@ -75,9 +67,9 @@ public final class SendBuffer {
     }
     if (entryBytes > length) {
       // The padding crosses the link, and must not show an earlier record's bytes.
-      Bytes.putLong(queue.array(), at + entryBytes - Long.BYTES, 0);
+      Bytes.putLong(queue.array, at + entryBytes - Long.BYTES, 0);
     }
-    RecordLayout.put(record, topic, tail.position(), queue.array(), at, length);
+    RecordLayout.put(record, topic, tail.records, queue.array, at, length);
     tail.add(entryBytes, record.valueLength());
     return true;
   }
@@ -91,11 +83,11 @@ public final class SendBuffer {
       return false;
     }
     byte[] own = new byte[length];
-    RecordLayout.put(record, topic, tail.position(), own, 0, length);
-    outsized.put(tail.position(), own);
+    RecordLayout.put(record, topic, tail.records, own, 0, length);
+    outsized.put(tail.records, own);
     outsizedBytes.addAndGet(length);
-    Bytes.putInt(queue.array(), at + RecordLayout.LENGTH, RecordLayout.HEADER_BYTES);
-    queue.array()[at + RecordLayout.KIND] = KIND_OUTSIZED;
+    Bytes.putInt(queue.array, at + RecordLayout.LENGTH, RecordLayout.HEADER_BYTES);
+    queue.array[at + RecordLayout.KIND] = KIND_OUTSIZED;
     tail.add(RecordLayout.HEADER_BYTES, record.valueLength());
     flush();
     return true;
@@ -144,10 +136,6 @@ public final class SendBuffer {
     }
   }
 
-  Restart lastRestart() {
-    return restart;
-  }
-
   void publishReport(long connection, List<PartitionPosition> partitions) {
     report.set(new PeerReport(connection, partitions));
     wakers.user().run();
@@ -156,10 +144,6 @@ public final class SendBuffer {
   void forgetPeer() {
     report.set(null);
     peerLimit = PeerLimit.NONE;
-  }
-
-  void publishLimit(PeerLimit limit) {
-    peerLimit = limit;
   }
 
   void publishAcknowledged(long position) {

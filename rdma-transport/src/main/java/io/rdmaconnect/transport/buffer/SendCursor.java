@@ -1,5 +1,6 @@
 package io.rdmaconnect.transport.buffer;
 
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.PartitionPosition;
 import io.rdmaconnect.transport.spi.PeerLimit;
@@ -40,7 +41,7 @@ public final class SendCursor {
   /** Begins with a peer that is ready for records. */
   public void connected(PeerLimit limit, List<PartitionPosition> partitions) {
     connection++;
-    buffer.publishLimit(limit);
+    buffer.peerLimit = limit;
     if (asksUser) {
       buffer.publishReport(connection, partitions);
     }
@@ -58,7 +59,7 @@ public final class SendCursor {
     if (!asksUser) {
       return true;
     }
-    SendBuffer.Restart restart = buffer.lastRestart();
+    SendBuffer.Restart restart = buffer.restart;
     if (restart.position() > oldestPosition) {
       skipTo(restart.position());
       acknowledge(restart.position());
@@ -80,11 +81,11 @@ public final class SendCursor {
 
   /** Whether the next record lies in the queue's own array, padded to its aligned length. */
   public boolean isInQueue() {
-    return queue.array()[queue.index(next) + RecordLayout.KIND] != SendBuffer.KIND_OUTSIZED;
+    return queue.array[queue.index(next) + RecordLayout.KIND] != SendBuffer.KIND_OUTSIZED;
   }
 
   public byte[] array() {
-    return isInQueue() ? queue.array() : buffer.outsized(nextPosition);
+    return isInQueue() ? queue.array : buffer.outsized(nextPosition);
   }
 
   public int start() {
@@ -109,7 +110,7 @@ public final class SendCursor {
   public int advanceBatch(int room) {
     published = queue.published();
     long limit = buffer.peerLimit().bytes();
-    byte[] array = queue.array();
+    byte[] array = queue.array;
     int first = queue.index(next);
     int end = first + (int) Math.min(published - next, Math.min(room, array.length - first));
     int at = first;
@@ -188,7 +189,7 @@ public final class SendCursor {
     }
     for (; oldestPosition < target; oldestPosition++) {
       oldest = queue.entryAt(oldest);
-      if (queue.array()[queue.index(oldest) + RecordLayout.KIND] == SendBuffer.KIND_OUTSIZED) {
+      if (queue.array[queue.index(oldest) + RecordLayout.KIND] == SendBuffer.KIND_OUTSIZED) {
         buffer.releaseOutsized(oldestPosition);
       }
       oldest += entryBytes(oldest);
@@ -211,6 +212,6 @@ public final class SendCursor {
   }
 
   private int entryBytes(long entry) {
-    return Bytes.align(RecordLayout.length(queue.array(), queue.index(entry)));
+    return Bytes.align(RecordLayout.length(queue.array, queue.index(entry)));
   }
 }

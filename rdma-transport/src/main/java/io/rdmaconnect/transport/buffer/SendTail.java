@@ -20,7 +20,7 @@ final class SendTail {
   private long flushed;
   private long next;
   private long end;
-  private long records;
+  long records;
   private long valueBytes;
 
   @SuppressWarnings({"unused", "MultiVariableDeclaration"})
@@ -49,11 +49,6 @@ final class SendTail {
       flushed = next;
       wakeLink.run();
     }
-  }
-
-  /** The user's thread: the position of the next record. */
-  long position() {
-    return records;
   }
 
   /** Any thread. The fence keeps the result at or above an acknowledged count read before it. */

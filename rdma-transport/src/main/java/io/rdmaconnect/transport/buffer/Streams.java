@@ -8,9 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The open streams, and the counts of each name. Only the counts may be read from another thread.
- */
+/** The open streams, and each name's counts. Only the counts may be read from another thread. */
 public final class Streams {
   private static final int MAX_ENDED_NAMES = 1024;
 

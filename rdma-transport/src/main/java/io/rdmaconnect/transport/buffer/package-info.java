@@ -2,7 +2,4 @@
  * The bounded buffers between a link's thread and its user's thread. Each method says which of the
  * two may call it.
  */
-@NullMarked
 package io.rdmaconnect.transport.buffer;
-
-import org.jspecify.annotations.NullMarked;

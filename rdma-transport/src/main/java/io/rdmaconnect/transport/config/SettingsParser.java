@@ -240,10 +240,8 @@ public final class SettingsParser {
     if (interval.orElse(0) > sends && !takesFrames) {
       keys.fault(
           LinkKey.SIGNAL_INTERVAL,
-          "The send queue would fill before a send is signalled. Use at most"
-              + " rdma.qp.max.send.wrs, which is "
-              + sends
-              + ".");
+          "The send queue would fill before a send is signalled. Use at most rdma.qp.max.send.wrs, which is %s."
+              .formatted(sends));
     }
     OptionalInt watermark = keys.optionalNumber(LinkKey.RECV_LOW_WATERMARK);
     if (watermark.orElse(0) >= receives) {

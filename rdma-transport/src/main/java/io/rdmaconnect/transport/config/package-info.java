@@ -2,7 +2,4 @@
  * Turns config keys into a link's settings, and checks the rules that span several keys. It opens
  * nothing, and any thread may use it.
  */
-@NullMarked
 package io.rdmaconnect.transport.config;
-
-import org.jspecify.annotations.NullMarked;

@@ -4,11 +4,15 @@ import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.Transport;
 import io.rdmaconnect.transport.buffer.Wakers;
+import io.rdmaconnect.transport.linux.Poller;
+import io.rdmaconnect.transport.linux.Resources;
 import io.rdmaconnect.transport.shm.ShmConnectionFactory;
+import io.rdmaconnect.transport.spi.ConnectionFactory;
 import io.rdmaconnect.transport.spi.NanoClock;
 import io.rdmaconnect.transport.verbs.VerbsConnectionFactory;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link Link}, and lets its user wait for it. */
@@ -36,9 +40,7 @@ abstract sealed class Driver permits OwnThreadDriver, CallerDriver {
   /** Does one round of work, if the link has no thread of its own. */
   abstract void drive();
 
-  /**
-   * Waits until the condition holds, the time is up, the link is over or the thread is interrupted.
-   */
+  /** Waits for the condition, until the time is up, the link ends or an interrupt comes. */
   abstract void await(BooleanSupplier condition, long waitNanos);
 
   /** Any thread: makes {@link #await} look at its condition again. */
@@ -48,16 +50,13 @@ abstract sealed class Driver permits OwnThreadDriver, CallerDriver {
 
   /** Opens the link on the transport that its settings name. */
   final Link openLink(Role role) {
-    return Link.open(
-        settings,
-        role,
-        report,
-        clock,
+    Function<Poller, ConnectionFactory> transport =
         poller ->
             settings.transport() == Transport.SHM
                 ? new ShmConnectionFactory(poller, clock, settings, role.direction())
                 : new VerbsConnectionFactory(
-                    poller, clock, report.name(), settings, role.direction()));
+                    poller, clock, report.name, settings, role.direction());
+    return Resources.build(owner -> new Link(owner, settings, role, report, clock, transport));
   }
 
   final Wakers wakers() {

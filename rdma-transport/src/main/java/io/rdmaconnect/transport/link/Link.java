@@ -28,17 +28,8 @@ final class Link implements AutoCloseable {
   private long lastTickNanos;
   private volatile boolean asleep;
 
-  static Link open(
-      LinkSettings settings,
-      Role role,
-      StatusReporter report,
-      NanoClock clock,
-      Function<Poller, ConnectionFactory> transport) {
-    return Resources.build(
-        resources -> new Link(resources, settings, role, report, clock, transport));
-  }
-
-  private Link(
+  /** The resources own all that the link makes. */
+  Link(
       Resources resources,
       LinkSettings settings,
       Role role,

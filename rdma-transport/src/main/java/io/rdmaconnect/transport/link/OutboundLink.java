@@ -8,6 +8,7 @@ import io.rdmaconnect.transport.OutboundRecord;
 import io.rdmaconnect.transport.PeerReport;
 import io.rdmaconnect.transport.Protocol;
 import io.rdmaconnect.transport.RecordRefusedException;
+import io.rdmaconnect.transport.buffer.RecordLayout;
 import io.rdmaconnect.transport.buffer.SendBuffer;
 import io.rdmaconnect.transport.buffer.SendCursor;
 import io.rdmaconnect.transport.protocol.ring.RingSender;
@@ -54,14 +55,14 @@ final class OutboundLink implements Outbound {
   @Override
   public boolean offer(OutboundRecord record, Duration wait) {
     driver.report.throwIfOver();
-    check(record, SendBuffer.payloadBytes(record));
+    check(record, RecordLayout.payloadBytes(record));
     return buffer.tryOffer(record) || offerWhenThereIsRoom(record, wait);
   }
 
   @Override
   public boolean append(OutboundRecord record) {
     driver.report.throwIfOver();
-    long payloadBytes = SendBuffer.payloadBytes(record);
+    long payloadBytes = RecordLayout.payloadBytes(record);
     check(record, payloadBytes);
     if (buffer.tryAppend(record, (int) payloadBytes)) {
       return true;

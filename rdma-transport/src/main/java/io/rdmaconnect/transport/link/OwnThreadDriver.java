@@ -25,7 +25,7 @@ final class OwnThreadDriver extends Driver {
 
   @Override
   void start(Role role) {
-    thread = Thread.ofPlatform().name("rdma-link-" + report.name()).daemon().start(() -> run(role));
+    thread = Thread.ofPlatform().name("rdma-link-" + report.name).daemon().start(() -> run(role));
   }
 
   @Override
@@ -63,8 +63,7 @@ final class OwnThreadDriver extends Driver {
     boolean interrupted = Thread.interrupted();
     try {
       if (thread != null && !thread.join(STOP_WAIT)) {
-        LOG.warn(
-            "{}: The link is slow to stop. It frees its resources when it has.", report.name());
+        LOG.warn("{}: The link is slow to stop. It frees its resources when it has.", report.name);
       }
     } catch (InterruptedException e) {
       interrupted = true;

@@ -18,7 +18,7 @@ final class StatusReporter {
   private static final long QUIET_NANOS = 30_000_000_000L;
   private static final int MAX_RECENT_WARNINGS = 32;
 
-  private final String name;
+  final String name;
   private final NanoClock clock;
   private final Map<String, Long> recentWarnings = new LinkedHashMap<>();
   private volatile String detail = "Starting.";
@@ -32,10 +32,6 @@ final class StatusReporter {
   StatusReporter(String name, NanoClock clock) {
     this.clock = clock;
     this.name = SafeText.oneLine(name);
-  }
-
-  String name() {
-    return name;
   }
 
   void listening(boolean everywhere) {

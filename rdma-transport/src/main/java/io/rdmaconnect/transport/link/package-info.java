@@ -2,7 +2,4 @@
  * A link's event loop: it finds peers, runs their sessions in turn, and idles. It is the only
  * package that knows both the protocols and the transports. One thread owns each link.
  */
-@NullMarked
 package io.rdmaconnect.transport.link;
-
-import org.jspecify.annotations.NullMarked;

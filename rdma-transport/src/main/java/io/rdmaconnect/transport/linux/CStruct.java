@@ -8,17 +8,12 @@ import java.util.List;
  * The part of a C struct that we use, on 64-bit Linux. Each field is declared with its C name, so
  * that a test can ask the C compiler whether its offset and size are right.
  */
-public final class CStruct {
+public record CStruct(String name, int bytes, List<Field> fields) {
   /** One field. A nested one has a dotted name, as in C. */
   public record Field(String name, int offset, int bytes) {}
 
-  private final String name;
-  private final int bytes;
-  private final List<Field> fields = new ArrayList<>();
-
   public CStruct(String name, int bytes) {
-    this.name = name;
-    this.bytes = bytes;
+    this(name, bytes, new ArrayList<>());
   }
 
   /** Declares a field and returns its offset. */
@@ -35,17 +30,5 @@ public final class CStruct {
   /** The address of a zeroed array of them. */
   public long allocate(Arena arena, int count) {
     return arena.allocate((long) bytes * count, Long.BYTES).address();
-  }
-
-  public String name() {
-    return name;
-  }
-
-  public int bytes() {
-    return bytes;
-  }
-
-  public List<Field> fields() {
-    return List.copyOf(fields);
   }
 }

@@ -1,11 +1,11 @@
 package io.rdmaconnect.transport.linux;
 
+import io.rdmaconnect.common.Bytes;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.OptionalLong;
 
 /** The process's limit on locked memory, which all of its links share. Thread-safe. */
@@ -28,10 +28,10 @@ public final class Memlock {
     OptionalLong limit = nominalLimitBytes();
     return "Cannot register %s for %s: the memlock limit is %s, and %s is in use. Lower"
             .formatted(
-                size(bytes),
+                Bytes.describe(bytes),
                 purpose,
-                limit.isPresent() ? size(limit.getAsLong()) : "unlimited",
-                size(Long.parseLong(status("VmPin:")) * 1024))
+                limit.isPresent() ? Bytes.describe(limit.getAsLong()) : "unlimited",
+                Bytes.describe(Long.parseLong(status("VmPin:")) * 1024))
         + " rdma.ring.bytes, rdma.qp.max.recv.wrs or rdma.max.record.bytes, or raise the limit"
         + " (ulimit -l; systemd: LimitMEMLOCK=infinity; Docker: --ulimit memlock=-1).";
   }
@@ -43,12 +43,6 @@ public final class Memlock {
       long limit = Memory.getLong(limits + Libc.Rlimit.CURRENT);
       return limit < 0 ? OptionalLong.empty() : OptionalLong.of(limit);
     }
-  }
-
-  private static String size(long bytes) {
-    return bytes < 1 << 20
-        ? bytes / 1024 + " KiB"
-        : String.format(Locale.ROOT, "%.1f MiB", bytes / 1048576.0).replace(".0 ", " ");
   }
 
   private static String status(String label) {

@@ -3,9 +3,7 @@ package io.rdmaconnect.transport.protocol;
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.OutboundRecord;
 
-/**
- * Says when a sender's next record is due: after the start delay, at the rate, at replay's pace.
- */
+/** Says when a sender's next record is due: by the start delay, the rate limit and the replay. */
 public final class Pacer {
   /** How much lost time a rate limit makes up in a burst, so that late wake-ups cost no rate. */
   private static final long CATCH_UP_NANOS = 10_000_000;

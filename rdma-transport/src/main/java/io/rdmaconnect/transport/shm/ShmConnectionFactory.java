@@ -17,10 +17,10 @@ import java.util.List;
 public final class ShmConnectionFactory implements ConnectionFactory {
   private static final int MAX_HANDSHAKES = 256;
 
-  private final Poller poller;
-  private final LinkSettings settings;
-  private final Greeting greeting;
-  private final NanoClock clock;
+  final Poller poller;
+  final LinkSettings settings;
+  final Greeting greeting;
+  final NanoClock clock;
   private final List<ShmHandshake> handshakes = new ArrayList<>();
 
   public ShmConnectionFactory(
@@ -39,7 +39,7 @@ public final class ShmConnectionFactory implements ConnectionFactory {
           UnixSocket socket = resources.own(new UnixSocket());
           resources.own(SocketFile.bind(socket, path));
           socket.listen(path, settings.guards().socketPermissions());
-          resources.own(poller.watch(socket.descriptor(), () -> accept(socket, path, outcome)));
+          resources.own(poller.watch(socket.descriptor, () -> accept(socket, path, outcome)));
           return resources::close;
         });
   }
@@ -78,22 +78,6 @@ public final class ShmConnectionFactory implements ConnectionFactory {
     handshakes.forEach(ShmHandshake::close);
   }
 
-  Poller poller() {
-    return poller;
-  }
-
-  Greeting greeting() {
-    return greeting;
-  }
-
-  int regionBytes() {
-    return settings.windowBytes();
-  }
-
-  NanoClock clock() {
-    return clock;
-  }
-
   private void accept(UnixSocket listener, String path, Outcome outcome) {
     try {
       UnixSocket socket = listener.accept();
@@ -104,10 +88,8 @@ public final class ShmConnectionFactory implements ConnectionFactory {
       if (handshakes.size() >= MAX_HANDSHAKES) {
         socket.close();
         outcome.refused(
-            "Refused a peer on "
-                + path
-                + ": too many have connected and not greeted. Find the"
-                + " program that does so.");
+            "Refused a peer on %s: too many have connected and not greeted. Find the program that does so."
+                .formatted(path));
       } else {
         handshakes.add(new ShmHandshake(this, socket, path, false, outcome));
       }

@@ -37,18 +37,18 @@ final class ShmHandshake implements ConnectionFactory.Attempt {
     this.path = path;
     this.dialled = dialled;
     this.outcome = outcome;
-    startNanos = factory.clock().nanoTime();
-    watch = resources.own(factory.poller().watch(socket.descriptor(), this::onReadable));
+    startNanos = factory.clock.nanoTime();
+    watch = resources.own(factory.poller.watch(socket.descriptor, this::onReadable));
   }
 
   void greet() {
     try (Resources file = new Resources()) {
       int descriptor = UnixSocket.NO_DESCRIPTOR;
-      if (factory.greeting().direction() == Direction.INBOUND) {
-        descriptor = SharedFile.create(file, factory.regionBytes());
+      if (factory.greeting.direction() == Direction.INBOUND) {
+        descriptor = SharedFile.create(file, factory.settings.windowBytes());
         memory = SharedFile.map(resources, descriptor);
       }
-      socket.send(factory.greeting().encode(), descriptor);
+      socket.send(factory.greeting.encode(), descriptor);
     }
   }
 
@@ -56,10 +56,8 @@ final class ShmHandshake implements ConnectionFactory.Attempt {
     if (nowNanos - startNanos > timeoutNanos) {
       fail(
           LinkException.passing(
-              "The peer at "
-                  + path
-                  + " did not greet within rdma.handshake.timeout.ms. Check that"
-                  + " it is running and speaks this protocol."));
+              "The peer at %s did not greet within rdma.handshake.timeout.ms. Check that it is running and speaks this protocol."
+                  .formatted(path)));
     }
   }
 
@@ -96,7 +94,7 @@ final class ShmHandshake implements ConnectionFactory.Attempt {
   private void check(byte[] theirs) {
     String reason = theirs.length == 0 ? "it hung up without a word." : Greeting.refusalIn(theirs);
     if (reason == null) {
-      reason = factory.greeting().mismatch(theirs);
+      reason = factory.greeting.mismatch(theirs);
     }
     if (reason == null && !dialled) {
       reason = outcome.refusal();
@@ -115,8 +113,7 @@ final class ShmHandshake implements ConnectionFactory.Attempt {
     MemorySegment shared = memory != null ? memory : SharedFile.map(resources, passedDescriptor);
     watch.close();
     var wire =
-        new ShmWire(
-            resources, shared, socket, path, factory.greeting().direction(), factory.poller());
+        new ShmWire(resources, shared, socket, path, factory.greeting.direction(), factory.poller);
 
     over = true;
     outcome.connected(wire, wire);

@@ -68,7 +68,7 @@ final class ShmWire implements Wire, Connection {
     this.resources = resources;
     this.memory = memory;
     regionMask = Long.highestOneBit(memory.byteSize() - SharedFile.REGION) - 1;
-    this.socket = socket.descriptor();
+    this.socket = socket.descriptor;
     this.path = path;
     receives = direction == Direction.INBOUND;
     ours = receives ? Side.RECEIVER : Side.SENDER;
@@ -98,7 +98,7 @@ final class ShmWire implements Wire, Connection {
     long messages = (long) LONG.getVolatile(memory, theirs.messages()) - messagesTaken;
     int work = receives ? pollWritten(events) : 0;
     if (messages < 0 || messages > CONTROL_SLOTS) {
-      throw corrupt("it overran its mailbox");
+      throw Wire.violation("more control messages than its mailbox holds");
     }
     for (; messages > 0; messages--, work++) {
       MemorySegment.copy(
@@ -135,7 +135,7 @@ final class ShmWire implements Wire, Connection {
   @Override
   public MemorySegment attach(long address, int key, int bytes) {
     if (address != SharedFile.REGION || bytes > memory.byteSize() - address) {
-      throw corrupt("its region lies outside its shared memory");
+      throw Wire.violation("a region outside its shared memory");
     }
     return memory.asSlice(address, bytes);
   }
@@ -174,7 +174,7 @@ final class ShmWire implements Wire, Connection {
   @Override
   public boolean startRead(long address, int key, int length) {
     if (address < SharedFile.READ_REGION || address > SharedFile.REGION - length) {
-      throw corrupt("it offered a fragment outside the read region");
+      throw Wire.violation("a fragment outside the read region");
     }
     fragment = memory.asSlice(address, length);
     return true;
@@ -245,13 +245,5 @@ final class ShmWire implements Wire, Connection {
       peerGone = true;
       watch.close();
     }
-  }
-
-  private static LinkException corrupt(String what) {
-    return LinkException.passing(
-        "The peer broke the protocol: "
-            + what
-            + ". Check its program against"
-            + " docs/ring-protocol.md.");
   }
 }

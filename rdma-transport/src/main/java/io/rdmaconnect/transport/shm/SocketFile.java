@@ -59,10 +59,8 @@ final class SocketFile implements AutoCloseable {
     int mode = (int) Files.getAttribute(path, "unix:mode", LinkOption.NOFOLLOW_LINKS);
     if ((mode & TYPE_MASK) != SOCKET_TYPE) {
       throw LinkException.permanent(
-          "Cannot listen on "
-              + name
-              + ": that file is no socket. Remove it, or choose another"
-              + " path.");
+          "Cannot listen on %s: that file is no socket. Remove it, or choose another path."
+              .formatted(name));
     }
     try (UnixSocket probe = new UnixSocket()) {
       if (probe.connect(name) == Errno.ECONNREFUSED) {

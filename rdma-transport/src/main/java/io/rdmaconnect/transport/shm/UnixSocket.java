@@ -30,7 +30,7 @@ final class UnixSocket implements AutoCloseable {
   @SuppressWarnings("ArrayRecordComponent")
   record Message(byte[] bytes, int descriptor) {}
 
-  private final int descriptor;
+  final int descriptor;
   private boolean closed;
 
   UnixSocket() {
@@ -39,10 +39,6 @@ final class UnixSocket implements AutoCloseable {
 
   private UnixSocket(long result) {
     descriptor = (int) Libc.require(result, "open a Unix socket");
-  }
-
-  int descriptor() {
-    return descriptor;
   }
 
   /** Returns 0 or {@code errno}. */

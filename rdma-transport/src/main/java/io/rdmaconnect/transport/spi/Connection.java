@@ -1,8 +1,6 @@
 package io.rdmaconnect.transport.spi;
 
-/**
- * A connection to one peer, as the link's loop sees it. Its data goes through a {@link Channel}.
- */
+/** One peer's connection, as the link's loop sees it. Its data goes through a {@link Channel}. */
 public interface Connection extends AutoCloseable {
   /** The peer's address, for messages. */
   String peer();

@@ -1,10 +1,6 @@
 package io.rdmaconnect.transport.spi;
 
-/**
- * The largest record that one side takes.
- *
- * @param origin what sets the limit, as the subject of a sentence
- */
+/** The largest record that one side takes. The origin names what sets the limit. */
 public record PeerLimit(long bytes, String origin, String remedy) {
   public static final PeerLimit NONE = new PeerLimit(Long.MAX_VALUE, "", "");
 

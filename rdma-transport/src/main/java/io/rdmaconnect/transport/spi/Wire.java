@@ -1,12 +1,12 @@
 package io.rdmaconnect.transport.spi;
 
+import io.rdmaconnect.transport.LinkException;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All that ring and table need of a transport: short control messages both ways, writes into the
- * receiver's region, and reads from the sender's. Any method may throw {@link
- * io.rdmaconnect.transport.LinkException}.
+ * receiver's region, and reads from the sender's. Any method may throw {@link LinkException}.
  */
 public non-sealed interface Wire extends Channel {
   /** The longest control message. */
@@ -28,6 +28,13 @@ public non-sealed interface Wire extends Channel {
 
     /** The peer announced that it wrote this many more bytes. */
     void onWritten(long bytes);
+  }
+
+  static LinkException violation(String what) {
+    return LinkException.passing(
+        "The peer broke the protocol: it sent "
+            + what
+            + ". Check the peer's program against docs/ring-protocol.md.");
   }
 
   /** The peer's address, for messages. */
@@ -53,9 +60,7 @@ public non-sealed interface Wire extends Channel {
   /** How many announced writes the receiver has room for at once, or 0 for any number. */
   int writeSlots();
 
-  /**
-   * Returns the sender's local copy of the receiver's region. Fill a part, then write that part.
-   */
+  /** Returns the sender's local copy of the receiver's region. Fill a part, then write it. */
   MemorySegment attach(long address, int key, int bytes);
 
   /** How many writes can be queued now. */
@@ -67,9 +72,7 @@ public non-sealed interface Wire extends Channel {
   /** Queues a write, after which the peer is told that {@code announced} bytes are in place. */
   void writeAndAnnounce(int offset, int length, int announced);
 
-  /**
-   * Posts the queued writes. With {@code confirm}, {@link #hasLanded} will say when they are done.
-   */
+  /** Posts the queued writes. With {@code confirm}, {@link #hasLanded} says when they are done. */
   void flush(boolean confirm);
 
   /** Whether the writes last flushed with {@code confirm} are in the peer's memory. */

@@ -2,7 +2,4 @@
  * What a protocol needs of a transport: a wire for ring and table, and a message channel for send.
  * Every object belongs to its link's thread.
  */
-@NullMarked
 package io.rdmaconnect.transport.spi;
-
-import org.jspecify.annotations.NullMarked;

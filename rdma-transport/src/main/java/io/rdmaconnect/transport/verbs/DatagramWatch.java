@@ -40,7 +40,7 @@ final class DatagramWatch implements CmDial.Goal {
     this.connection = connection;
     this.receiver = receiver;
     this.queuePair = queuePair;
-    intervalNanos = factory.plan().settings().timeouts().peer().toNanos() / QUESTIONS_PER_TIMEOUT;
+    intervalNanos = factory.plan.settings().timeouts().peer().toNanos() / QUESTIONS_PER_TIMEOUT;
   }
 
   /** A receiver's answer to a sender. */

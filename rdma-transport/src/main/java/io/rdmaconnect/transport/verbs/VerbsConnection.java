@@ -64,13 +64,7 @@ final class VerbsConnection implements Connection {
   private long disconnectedNanos;
 
   /** Makes the queues and posts the receives. Once it has returned, the connection owns the id. */
-  static VerbsConnection open(
-      CmId id, QueuePlan plan, SharedReceiveQueues pools, Poller poller, NanoClock clock) {
-    return Resources.build(
-        resources -> new VerbsConnection(resources, id, plan, pools, poller, clock));
-  }
-
-  private VerbsConnection(
+  VerbsConnection(
       Resources resources,
       CmId id,
       QueuePlan plan,

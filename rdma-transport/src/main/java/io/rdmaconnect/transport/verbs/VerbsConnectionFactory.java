@@ -35,7 +35,7 @@ public final class VerbsConnectionFactory implements ConnectionFactory {
 
   private final Poller poller;
   private final String linkName;
-  private final QueuePlan plan;
+  final QueuePlan plan;
   private final NanoClock clock;
   private final SharedReceiveQueues sharedReceives = new SharedReceiveQueues();
   private final HostLookups lookups = new HostLookups();
@@ -63,7 +63,8 @@ public final class VerbsConnectionFactory implements ConnectionFactory {
 
   @Override
   public Attempt listen(Address address, Outcome outcome) {
-    return VerbsListener.open(this, lookups.take((Address.Network) address, true), outcome);
+    InetSocketAddress local = lookups.take((Address.Network) address, true);
+    return Resources.build(owner -> new VerbsListener(owner, this, local, outcome));
   }
 
   @Override
@@ -109,10 +110,6 @@ public final class VerbsConnectionFactory implements ConnectionFactory {
     OpenContexts.releaseRemoved();
   }
 
-  QueuePlan plan() {
-    return plan;
-  }
-
   Greeting greeting() {
     return new Greeting(plan.settings().protocol(), plan.direction());
   }
@@ -150,7 +147,8 @@ public final class VerbsConnectionFactory implements ConnectionFactory {
     if (!plan.isDatagram()) {
       id.setAckTimeout(plan.settings().tuning());
     }
-    return VerbsConnection.open(id, plan, sharedReceives, poller, clock);
+    return Resources.build(
+        owner -> new VerbsConnection(owner, id, plan, sharedReceives, poller, clock));
   }
 
   /** Makes the channel that the link's protocol needs, and registers its memory. */

@@ -30,45 +30,32 @@ final class VerbsListener implements ConnectionFactory.Attempt {
   private final CmId id;
   private final Map<List<Long>, VerbsConnection> datagramPorts = new HashMap<>();
 
-  static VerbsListener open(
-      VerbsConnectionFactory factory, InetSocketAddress local, ConnectionFactory.Outcome outcome) {
-    return Resources.build(
-        resources -> {
-          CmId id = resources.own(factory.createId());
-          id.setTypeOfService(factory.plan().settings().tuning());
-          id.listen(local);
-          requireActivePort(id, local);
-          var listener = new VerbsListener(factory, local, id, outcome);
-          id.onEvent(listener::onEvent);
-          return listener;
-        });
+  /** The resources own the id until the listener has been made. */
+  VerbsListener(
+      Resources resources,
+      VerbsConnectionFactory factory,
+      InetSocketAddress local,
+      ConnectionFactory.Outcome outcome) {
+    this.factory = factory;
+    this.local = local;
+    this.outcome = outcome;
+    id = resources.own(factory.createId());
+    id.setTypeOfService(factory.plan.settings().tuning());
+    id.listen(local);
+    requireActivePort(id, local);
+    id.onEvent(this::onEvent);
   }
 
-  /**
-   * Binding can succeed on a port that is down, and the link would then wait without saying why.
-   */
+  /** Binding can succeed on a port that is down, and the link would then wait in silence. */
   private static void requireActivePort(CmId id, InetSocketAddress local) {
     if (id.context() != 0) {
       Device device = Device.of(id.context());
       if (device.port(id.port()).state() != Ibv.IBV_PORT_ACTIVE) {
         throw LinkException.passing(
-            "Cannot listen on "
-                + Sockaddr.text(local)
-                + ": "
-                + Devices.portIsDown(device.name(), id.port()));
+            "Cannot listen on %s: %s"
+                .formatted(Sockaddr.text(local), Devices.portIsDown(device.name(), id.port())));
       }
     }
-  }
-
-  private VerbsListener(
-      VerbsConnectionFactory factory,
-      InetSocketAddress local,
-      CmId id,
-      ConnectionFactory.Outcome outcome) {
-    this.factory = factory;
-    this.local = local;
-    this.id = id;
-    this.outcome = outcome;
   }
 
   @Override
@@ -107,11 +94,11 @@ final class VerbsListener implements ConnectionFactory.Attempt {
   }
 
   private @Nullable String refusal(CmId request, CmEvent event) {
-    if (!factory.plan().settings().guards().allows(request.peer().getAddress())) {
+    if (!factory.plan.settings().guards().allows(request.peer().getAddress())) {
       return "the address is not in the listener's rdma.allowed.peers. Add it there, if it is yours.";
     }
     String mismatch = factory.greeting().mismatch(event.privateData());
-    return mismatch != null || factory.plan().isDatagram() ? mismatch : outcome.refusal();
+    return mismatch != null || factory.plan.isDatagram() ? mismatch : outcome.refusal();
   }
 
   private void accept(CmId request, CmEvent event) {
@@ -131,7 +118,7 @@ final class VerbsListener implements ConnectionFactory.Attempt {
       connection = factory.openConnection(request);
       channel = factory.openChannel(connection, false);
       request.accept(
-          factory.plan().isDatagram()
+          factory.plan.isDatagram()
               ? DatagramWatch.answer(connection.pair.number())
               : factory.parameters(connection, event.readsToAnswer(), event.readsToStart()));
       factory.finishSetUp(request, connection);
@@ -143,7 +130,7 @@ final class VerbsListener implements ConnectionFactory.Attempt {
       request.close();
       throw e;
     }
-    if (factory.plan().isDatagram()) {
+    if (factory.plan.isDatagram()) {
       datagramPorts.put(port, connection);
     }
     // Do not wait for ESTABLISHED: the first message can arrive before that event.

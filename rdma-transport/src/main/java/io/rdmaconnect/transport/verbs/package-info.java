@@ -2,7 +2,4 @@
  * The RDMA transport. It makes connections from rdma_cm ids and queues, and offers them to the
  * protocols. Every object belongs to its link's thread.
  */
-@NullMarked
 package io.rdmaconnect.transport.verbs;
-
-import org.jspecify.annotations.NullMarked;

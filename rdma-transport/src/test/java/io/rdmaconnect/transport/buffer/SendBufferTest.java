@@ -2,6 +2,7 @@ package io.rdmaconnect.transport.buffer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.Header;
 import io.rdmaconnect.transport.OutboundRecord;
 import java.util.ArrayList;
@@ -85,7 +86,7 @@ class SendBufferTest {
   private static byte[] bytesWith(List<Header> headers) {
     SendBuffer buffer = buffer(true);
     buffer.tryOffer(new OutboundRecord().key(new byte[2]).origin("t", 1, 2).headers(headers));
-    return Arrays.copyOf(buffer.queue.array(), (int) buffer.bufferedBytes());
+    return Arrays.copyOf(buffer.queue.array, (int) buffer.bufferedBytes());
   }
 
   private static SendBuffer buffer(boolean oneThread) {

@@ -12,6 +12,7 @@ import io.rdmaconnect.transport.buffer.ReceiveCursor;
 import io.rdmaconnect.transport.buffer.SendBuffer;
 import io.rdmaconnect.transport.buffer.SendCursor;
 import io.rdmaconnect.transport.buffer.Wakers;
+import io.rdmaconnect.transport.linux.Resources;
 import io.rdmaconnect.transport.protocol.send.SimulatedChannel;
 import io.rdmaconnect.transport.spi.ConnectionFactory;
 import io.rdmaconnect.transport.spi.NanoClock;
@@ -51,7 +52,7 @@ final class SimulatedLoop implements NanoClock, AutoCloseable {
             ? new InboundLink.Receiving(settings, buffer, report)
             : new OutboundLink.Sending(
                 settings, new SendCursor(new SendBuffer(1 << 16, wakers), false), 1);
-    link = Link.open(settings, role, report, this, _ -> new Transport());
+    link = new Link(new Resources(), settings, role, report, this, _ -> new Transport());
     link.doWork(nanoTime());
   }
 

@@ -1,5 +1,6 @@
 package io.rdmaconnect.connector.avro.registry;
 
+import static io.rdmaconnect.connector.avro.registry.RegistrySettings.FOR_EVER;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -23,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 public final class RegistryClient implements AutoCloseable {
   private static final int MAX_CACHED = 1000;
   private static final int MAX_REFERENCES = 100;
-  private static final Duration FOR_EVER = Duration.ofNanos(Long.MAX_VALUE);
 
   /** So that a stream of records with a refused schema is not a stream of requests. */
   private static final Duration REFUSAL_LIFETIME = Duration.ofSeconds(5);

@@ -24,9 +24,4 @@ public final class RegistryException extends RuntimeException {
   public Kind kind() {
     return kind;
   }
-
-  @Override
-  public String getMessage() {
-    return String.valueOf(super.getMessage());
-  }
 }

@@ -3,6 +3,7 @@ package io.rdmaconnect.connector.avro.registry;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import io.rdmaconnect.common.SafeText;
 import io.rdmaconnect.connector.avro.registry.RegistryException.Kind;
 import java.io.IOException;
 import java.net.http.HttpClient;
@@ -165,12 +166,8 @@ final class RegistryHttp implements AutoCloseable {
   private Answer judge(RegistryUrl url, HttpResponse<byte[]> response) {
     int status = response.statusCode();
     JsonNode body = parse(response.body());
-    String message =
-        settings
-            .credentials()
-            .hideIn(body.path("message").asText(""), url)
-            .replaceAll("\\p{Cntrl}", " ");
-    message = message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS));
+    String told = settings.credentials().hideIn(body.path("message").asText(""), url);
+    String message = SafeText.shorten(told, MAX_MESSAGE_CHARS);
     String said = "answered " + status + (message.isEmpty() ? "." : " (" + message + ").");
     if (status >= 500 || status == 408 || status == 429) {
       throw new RegistryException(Kind.UNAVAILABLE, said);

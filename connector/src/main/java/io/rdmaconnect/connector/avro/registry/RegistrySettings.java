@@ -25,10 +25,5 @@ public record RegistrySettings(
     Duration maxRetryWait,
     Duration latestLifetime,
     boolean normalize) {
-  public RegistrySettings {
-    urls = List.copyOf(urls);
-    if (urls.isEmpty()) {
-      throw new IllegalArgumentException("Give at least one URL.");
-    }
-  }
+  public static final Duration FOR_EVER = Duration.ofNanos(Long.MAX_VALUE);
 }

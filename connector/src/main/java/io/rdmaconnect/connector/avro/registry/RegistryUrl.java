@@ -2,8 +2,10 @@ package io.rdmaconnect.connector.avro.registry;
 
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A registry's base URL, with the credentials that it may hold kept out of its text. */
@@ -16,12 +18,17 @@ public final class RegistryUrl {
     this.userInfo = userInfo;
   }
 
+  /** Reads one URL or several, between commas. */
+  public static List<RegistryUrl> parseList(String text) {
+    return Stream.of(text.split(",", -1)).map(RegistryUrl::parse).toList();
+  }
+
   /**
    * Reads {@code http[s]://[user:password@]host[:port][/path]}.
    *
    * @throws IllegalArgumentException that does not repeat the text, as it may hold a password
    */
-  public static RegistryUrl parse(String text) {
+  private static RegistryUrl parse(String text) {
     URI uri;
     try {
       uri = new URI(text.strip());

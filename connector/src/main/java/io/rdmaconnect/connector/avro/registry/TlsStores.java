@@ -17,9 +17,7 @@ import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Makes a TLS context from a trust store and a key store. Java's own stand in for one not given.
- */
+/** Makes a TLS context from a trust store and a key store. Each defaults to Java's own. */
 public final class TlsStores {
   private TrustManager @Nullable [] trust;
   private KeyManager @Nullable [] keys;

@@ -1,7 +1,7 @@
 package io.rdmaconnect.lab.bench;
 
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.lab.kafka.ConnectorConfig;
-import io.rdmaconnect.transport.buffer.Bytes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.lab.bench.agent.Check;
 import io.rdmaconnect.lab.bench.agent.Samples;
 import io.rdmaconnect.lab.bench.report.Comparison;
 import io.rdmaconnect.lab.bench.report.Series;
 import io.rdmaconnect.lab.bench.report.Target;
-import io.rdmaconnect.transport.buffer.Bytes;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

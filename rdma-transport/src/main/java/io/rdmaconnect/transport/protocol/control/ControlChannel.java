@@ -1,7 +1,7 @@
 package io.rdmaconnect.transport.protocol.control;
 
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.LinkException;
-import io.rdmaconnect.transport.buffer.Bytes;
 import io.rdmaconnect.transport.spi.PeerText;
 import io.rdmaconnect.transport.spi.Wire;
 import java.time.Duration;
@@ -51,13 +51,6 @@ public final class ControlChannel implements Wire.Events {
     this.listener = listener;
     timeoutNanos = timeout.toNanos();
     heartbeatNanos = timeoutNanos / HEARTBEATS_PER_TIMEOUT;
-  }
-
-  public static LinkException violation(String what) {
-    return LinkException.passing(
-        "The peer broke the protocol: it sent "
-            + what
-            + ". Check the peer's program against docs/ring-protocol.md.");
   }
 
   public int poll(long now) {
@@ -130,11 +123,11 @@ public final class ControlChannel implements Wire.Events {
     byte type = message[Control.TYPE];
     int length = Bytes.getUnsignedShort(message, Control.LENGTH);
     if (arrived < Control.HEADER_BYTES || length > arrived || length < Control.leastBytes(type)) {
-      throw violation("a control message of the wrong length");
+      throw Wire.violation("a control message of the wrong length");
     }
     int seen = Bytes.getInt(message, Control.SEEN);
     if (Integer.compareUnsigned(seen - seenByPeer, sent - seenByPeer) > 0) {
-      throw violation("credit for control messages that were never sent");
+      throw Wire.violation("credit for control messages that were never sent");
     }
     seenByPeer = seen;
     received++;

@@ -1,6 +1,7 @@
 package io.rdmaconnect.transport.protocol.control;
 
-import io.rdmaconnect.transport.buffer.Bytes;
+import io.rdmaconnect.common.Bytes;
+import io.rdmaconnect.transport.spi.Wire;
 
 /** The receiver's terms, which end the handshake. */
 public record Welcome(
@@ -21,7 +22,7 @@ public record Welcome(
         || welcome.resume < 0
         || welcome.writeSlots < 0
         || welcome.maxRecordBytes < 0) {
-      throw ControlChannel.violation("a WELCOME with a number out of range");
+      throw Wire.violation("a WELCOME with a number out of range");
     }
     return welcome;
   }

@@ -1,7 +1,2 @@
-/**
- * The control messages and the handshake that ring and table share. They run on the link's thread.
- */
-@NullMarked
+/** The control messages and handshake of ring and table. They run on the link's thread. */
 package io.rdmaconnect.transport.protocol.control;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,12 +1,11 @@
 package io.rdmaconnect.transport.protocol.ring;
 
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkSettings;
-import io.rdmaconnect.transport.buffer.Bytes;
 import io.rdmaconnect.transport.buffer.ReceiveBuffer;
 import io.rdmaconnect.transport.buffer.RecordLayout;
 import io.rdmaconnect.transport.buffer.Stream;
-import io.rdmaconnect.transport.protocol.control.ControlChannel;
 import io.rdmaconnect.transport.spi.Wire;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -115,7 +114,7 @@ final class FragmentReader {
         || Bytes.getInt(entry, Fragment.OFFSET) != filled
         || fragmentBytes() <= 0
         || fragmentBytes() > Math.min(Wire.FRAGMENT_BYTES, recordBytes - filled)) {
-      throw ControlChannel.violation("a fragment that does not fit its large record");
+      throw Wire.violation("a fragment that does not fit its large record");
     }
   }
 
@@ -158,7 +157,7 @@ final class FragmentReader {
     if (record != null) {
       if (RecordLayout.length(record, 0) != recordBytes
           || RecordLayout.position(record, 0) != position) {
-        throw ControlChannel.violation("a large record that is not the one it announced");
+        throw Wire.violation("a large record that is not the one it announced");
       }
       checker.check(record, 0);
       if (buffer.addLarge(stream, record)) {

@@ -1,8 +1,7 @@
 package io.rdmaconnect.transport.protocol.ring;
 
-import io.rdmaconnect.transport.buffer.Bytes;
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.buffer.RecordLayout;
-import io.rdmaconnect.transport.protocol.control.ControlChannel;
 import io.rdmaconnect.transport.spi.Region;
 import io.rdmaconnect.transport.spi.Wire;
 import java.lang.foreign.MemorySegment;
@@ -63,7 +62,7 @@ final class FragmentWriter {
 
   void onDone(long fragments) {
     if (fragments < done || fragments > offered) {
-      throw ControlChannel.violation("a DONE for a fragment that was not on offer");
+      throw Wire.violation("a DONE for a fragment that was not on offer");
     }
     done = fragments;
   }

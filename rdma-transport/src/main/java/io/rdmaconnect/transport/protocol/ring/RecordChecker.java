@@ -2,11 +2,9 @@ package io.rdmaconnect.transport.protocol.ring;
 
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.buffer.RecordLayout;
-import io.rdmaconnect.transport.protocol.control.ControlChannel;
+import io.rdmaconnect.transport.spi.Wire;
 
-/**
- * Checks the copies of a sender's records: whole, not too large, and in order with none missing.
- */
+/** Checks the copies of a sender's records: whole, not too large, in order and with no gap. */
 final class RecordChecker {
 
   private final int maxRecordBytes;
@@ -29,7 +27,7 @@ final class RecordChecker {
   void check(byte[] array, int record) {
     String fault = RecordLayout.fault(array, record);
     if (fault != null) {
-      throw ControlChannel.violation(fault);
+      throw Wire.violation(fault);
     }
     checkPosition(RecordLayout.position(array, record));
     if (RecordLayout.payloadBytes(array, record) > maxRecordBytes) {
@@ -40,7 +38,7 @@ final class RecordChecker {
   /** Checks what can be known of a large record before memory is spent on it. */
   void checkAnnounced(long position, int recordBytes) {
     if (recordBytes < RecordLayout.HEADER_BYTES) {
-      throw ControlChannel.violation("a record shorter than its header");
+      throw Wire.violation("a record shorter than its header");
     }
     if (recordBytes - RecordLayout.MAX_OVERHEAD_BYTES > maxRecordBytes) {
       throw tooLarge(recordBytes);
@@ -56,7 +54,7 @@ final class RecordChecker {
   private void checkPosition(long position) {
     if ((begun ? position != nextPosition : position < nextPosition)
         || position == Long.MAX_VALUE) {
-      throw ControlChannel.violation("position " + position + " in place of " + nextPosition);
+      throw Wire.violation("position " + position + " in place of " + nextPosition);
     }
   }
 

@@ -8,16 +8,12 @@ final class RingMemory {
   static final int MIN_BYTES = 4096;
 
   private final MemorySegment memory;
-  private final int size;
+  final int size;
 
   /** The segment's size is a power of two. */
   RingMemory(MemorySegment memory) {
     this.memory = memory;
     this.size = (int) memory.byteSize();
-  }
-
-  int size() {
-    return size;
   }
 
   /** The longest entry, and the amount of credit that is returned at once. */

@@ -1,16 +1,14 @@
 package io.rdmaconnect.transport.protocol.ring;
 
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.Resume;
-import io.rdmaconnect.transport.buffer.Bytes;
 import io.rdmaconnect.transport.buffer.ReceiveBuffer;
 import io.rdmaconnect.transport.buffer.RecordLayout;
 import io.rdmaconnect.transport.buffer.Stream;
 import io.rdmaconnect.transport.protocol.control.Control;
-import io.rdmaconnect.transport.protocol.control.ControlChannel;
-import io.rdmaconnect.transport.protocol.control.ReceiverHandshake;
-import io.rdmaconnect.transport.spi.Session;
+import io.rdmaconnect.transport.protocol.control.ReceiverSession;
 import io.rdmaconnect.transport.spi.Wire;
 import org.jspecify.annotations.Nullable;
 
@@ -18,18 +16,14 @@ import org.jspecify.annotations.Nullable;
  * The receiving end of a ring. It copies records out and returns <em>credit</em> for their space at
  * once. It <em>acknowledges</em> them only when its user says that they are safe.
  */
-public final class RingReceiver implements Session, ControlChannel.Listener {
+public final class RingReceiver extends ReceiverSession {
   /** The least time between acknowledgements. The first after a pause is sent at once. */
   private static final long ACKNOWLEDGE_EVERY_NANOS = 1_000_000;
 
   /** Bounds one peer's turn, and keeps the copy in the nearest cache while it is checked. */
   private static final int TURN_BYTES = 32 << 10;
 
-  private final Wire wire;
-  private final ReceiveBuffer buffer;
   private final int maxRecordBytes;
-  private final ControlChannel control;
-  private final ReceiverHandshake handshake;
   private final RingMemory ring;
   private final RecordChecker checker;
   private final FragmentReader fragments;
@@ -47,11 +41,8 @@ public final class RingReceiver implements Session, ControlChannel.Listener {
   private long lastStatusNanos;
 
   public RingReceiver(Wire wire, ReceiveBuffer buffer, LinkSettings settings) {
-    this.wire = wire;
-    this.buffer = buffer;
+    super(wire, buffer, settings);
     maxRecordBytes = settings.guards().maxRecordBytes();
-    control = new ControlChannel(wire, settings.timeouts().peer(), this);
-    handshake = new ReceiverHandshake(wire, control, buffer, settings.timeouts());
     ring = new RingMemory(wire.region().memory());
     checker = new RecordChecker(maxRecordBytes);
     fragments = new FragmentReader(wire, buffer, checker, settings);
@@ -60,7 +51,7 @@ public final class RingReceiver implements Session, ControlChannel.Listener {
   @Override
   public int doWork(long nowNanos) {
     int work = pollOrTakeTheRest(nowNanos);
-    Stream opened = handshake.stream(nowNanos);
+    Stream opened = openedStream(nowNanos);
     if (stream != null) {
       work += consume(stream, nowNanos) + returnFragments() + reportStatus(nowNanos);
       fragments.checkTimers(nowNanos);
@@ -85,24 +76,16 @@ public final class RingReceiver implements Session, ControlChannel.Listener {
   @Override
   public void end(String reason, boolean orderly) {
     fragments.abandon();
-    handshake.end(reason);
-    control.close(acknowledged(), reason, orderly);
-  }
-
-  @Override
-  public void onMessage(byte type, byte[] message, int length) {
-    if (type == Control.HELLO) {
-      handshake.onHello(message, length);
-    }
+    super.end(reason, orderly);
   }
 
   @Override
   public void onWritten(long bytes) {
     if (stream == null) {
-      throw ControlChannel.violation("records before it was welcomed");
+      throw Wire.violation("records before it was welcomed");
     }
-    if (bytes <= 0 || bytes % Long.BYTES != 0 || bytes > reportedConsumed + ring.size() - written) {
-      throw ControlChannel.violation("a misaligned write, or one beyond its credit");
+    if (bytes <= 0 || bytes % Long.BYTES != 0 || bytes > reportedConsumed + ring.size - written) {
+      throw Wire.violation("a misaligned write, or one beyond its credit");
     }
     written += bytes;
     writesSeen++;
@@ -123,7 +106,7 @@ public final class RingReceiver implements Session, ControlChannel.Listener {
 
   private int welcome(Stream opened, long nowNanos) {
     Resume resume = opened.resumeAnswer();
-    if (resume == null || !handshake.welcome(resume, maxRecordBytes)) {
+    if (resume == null || !sendWelcome(resume, maxRecordBytes)) {
       return 0;
     }
     checker.startAt(Math.max(resume.position(), opened.oldestPosition()));
@@ -141,7 +124,7 @@ public final class RingReceiver implements Session, ControlChannel.Listener {
       return consumeRecords(from);
     }
     if (written - consumed < Fragment.ENTRY_BYTES) {
-      throw ControlChannel.violation("a write that ends within an entry");
+      throw Wire.violation("a write that ends within an entry");
     }
     if (!fragments.fetch(from, ring, consumed, nowNanos)) {
       return 0;
@@ -174,7 +157,7 @@ public final class RingReceiver implements Session, ControlChannel.Listener {
           break;
         }
         if (length < RecordLayout.HEADER_BYTES || length > end - at) {
-          throw ControlChannel.violation("a record of the impossible length " + length);
+          throw Wire.violation("a record of the impossible length " + length);
         }
         checker.check(array, at);
         int alikeEnd = RecordLayout.endOfAlike(array, at, end);
@@ -241,7 +224,8 @@ public final class RingReceiver implements Session, ControlChannel.Listener {
     return 1;
   }
 
-  private long acknowledged() {
+  @Override
+  protected long acknowledged() {
     return stream == null ? 0 : Math.min(stream.acknowledged(), checker.nextPosition());
   }
 }

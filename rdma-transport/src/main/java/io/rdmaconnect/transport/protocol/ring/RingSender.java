@@ -1,77 +1,53 @@
 package io.rdmaconnect.transport.protocol.ring;
 
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.LinkSettings;
-import io.rdmaconnect.transport.buffer.Bytes;
 import io.rdmaconnect.transport.buffer.SendCursor;
-import io.rdmaconnect.transport.protocol.Pacer;
 import io.rdmaconnect.transport.protocol.control.Control;
-import io.rdmaconnect.transport.protocol.control.ControlChannel;
-import io.rdmaconnect.transport.protocol.control.SenderHandshake;
+import io.rdmaconnect.transport.protocol.control.SenderSession;
 import io.rdmaconnect.transport.protocol.control.Welcome;
 import io.rdmaconnect.transport.spi.PeerLimit;
-import io.rdmaconnect.transport.spi.Session;
 import io.rdmaconnect.transport.spi.Wire;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sending end of a ring. It resumes where the receiver says, and frees what is acknowledged.
+ * The sending end of a ring. It resumes where the receiver says, and frees acknowledged records.
  */
-public final class RingSender implements Session, ControlChannel.Listener {
-  private final Wire wire;
-  private final SendCursor cursor;
-  private final ControlChannel control;
-  private final SenderHandshake handshake;
-  private final Pacer pacer;
+public final class RingSender extends SenderSession {
   private @Nullable RingWriter writer;
   private long resume;
   private long acknowledged;
-  private long nowNanos;
 
   public RingSender(Wire wire, SendCursor cursor, long run, LinkSettings settings) {
-    this.wire = wire;
-    this.cursor = cursor;
-    control = new ControlChannel(wire, settings.timeouts().peer(), this);
-    handshake = new SenderHandshake(control, settings.streamName(), run);
-    pacer = new Pacer(settings.flow());
+    super(wire, cursor, run, settings);
   }
 
   @Override
-  public int doWork(long now) {
-    nowNanos = now;
-    int work = control.poll(now);
-    if (writer == null) {
-      work += handshake.sayHello(cursor.oldestPosition());
-    } else if (cursor.followRestart()) {
-      cursor.skipTo(resume);
-      work += cursor.acknowledge(acknowledged);
-      work += cursor.position() < resume ? 0 : writer.write(now);
-    }
-    return work + control.keepAlive();
+  protected PeerLimit begin(Welcome welcome) {
+    writer = new RingWriter(wire, welcome, cursor, pacer);
+    resume = welcome.resume();
+    return new PeerLimit(
+        welcome.maxRecordBytes(),
+        "the receiver's rdma.max.record.bytes",
+        "Raise it there, or send smaller records.");
   }
 
   @Override
-  public boolean isReady() {
-    return writer != null;
+  protected int write(long nowNanos) {
+    cursor.skipTo(resume);
+    int work = cursor.acknowledge(acknowledged);
+    return work + (cursor.position() < resume ? 0 : welcomed().write(nowNanos));
   }
 
   @Override
-  public long idleNanos(long now) {
-    return pacer.idleNanos(now);
-  }
-
-  @Override
-  public void end(String reason, boolean orderly) {
+  protected void settle() {
     cursor.skipTo(acknowledged);
     cursor.acknowledge(acknowledged);
-    cursor.disconnected();
-    control.close(0, reason, orderly);
   }
 
   @Override
-  public void onMessage(byte type, byte[] message, int length) {
+  protected void onOtherMessage(byte type, byte[] message) {
     switch (type) {
-      case Control.PARTITION -> handshake.onPartition(message, length);
-      case Control.WELCOME -> begin(handshake.onWelcome(message));
       case Control.STATUS -> {
         welcomed()
             .onCredit(
@@ -85,33 +61,16 @@ public final class RingSender implements Session, ControlChannel.Listener {
     }
   }
 
-  @Override
-  public void onWritten(long bytes) {
-    throw ControlChannel.violation("records to a sender");
-  }
-
-  private void begin(Welcome welcome) {
-    writer = new RingWriter(wire, welcome, cursor, pacer);
-    resume = welcome.resume();
-    pacer.start(nowNanos);
-    cursor.connected(
-        new PeerLimit(
-            welcome.maxRecordBytes(),
-            "the receiver's rdma.max.record.bytes",
-            "Raise it there, or send smaller records."),
-        handshake.partitions());
-  }
-
   private void onAcknowledged(long position) {
     if (position > Math.max(resume, cursor.position())) {
-      throw ControlChannel.violation("an acknowledgement of records that were never sent");
+      throw Wire.violation("an acknowledgement of records that were never sent");
     }
     acknowledged = Math.max(acknowledged, position);
   }
 
   private RingWriter welcomed() {
     if (writer == null) {
-      throw ControlChannel.violation("credit before its WELCOME");
+      throw Wire.violation("credit before its WELCOME");
     }
     return writer;
   }

@@ -1,10 +1,9 @@
 package io.rdmaconnect.transport.protocol.ring;
 
-import io.rdmaconnect.transport.buffer.Bytes;
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.buffer.RecordLayout;
 import io.rdmaconnect.transport.buffer.SendCursor;
 import io.rdmaconnect.transport.protocol.Pacer;
-import io.rdmaconnect.transport.protocol.control.ControlChannel;
 import io.rdmaconnect.transport.protocol.control.Welcome;
 import io.rdmaconnect.transport.spi.Wire;
 
@@ -27,7 +26,7 @@ final class RingWriter {
   RingWriter(Wire wire, Welcome welcome, SendCursor cursor, Pacer pacer) {
     int size = welcome.regionBytes();
     if (size < RingMemory.MIN_BYTES || Integer.bitCount(size) != 1) {
-      throw ControlChannel.violation("a ring size that is no power of two from 4096");
+      throw Wire.violation("a ring size that is no power of two from 4096");
     }
     this.wire = wire;
     this.cursor = cursor;
@@ -43,7 +42,7 @@ final class RingWriter {
         || nowConsumed > written
         || (writeSlots > 0
             && Integer.compareUnsigned(nowWritesSeen - writesSeen, writes - writesSeen) > 0)) {
-      throw ControlChannel.violation("credit for what was never written");
+      throw Wire.violation("credit for what was never written");
     }
     consumed = nowConsumed;
     writesSeen = nowWritesSeen;
@@ -63,13 +62,13 @@ final class RingWriter {
       cursor.stall();
       return 0;
     }
-    int room = (int) Math.min(ring.quarter(), consumed + ring.size() - written);
+    int room = (int) Math.min(ring.quarter(), consumed + ring.size - written);
     int bytes = nextIsLarge() ? stageFragment(room, nowNanos) : stageRecords(room, nowNanos);
     if (bytes == 0) {
       return 0;
     }
     int offset = ring.offset(written);
-    int toEnd = ring.size() - offset;
+    int toEnd = ring.size - offset;
     if (bytes > toEnd) {
       wire.write(offset, toEnd);
       wire.writeAndAnnounce(0, bytes - toEnd, bytes);

@@ -2,7 +2,4 @@
  * The ring protocol of docs/ring-protocol.md: records written into the receiver's memory, with
  * credit and acknowledgements. It runs on the link's thread.
  */
-@NullMarked
 package io.rdmaconnect.transport.protocol.ring;
-
-import org.jspecify.annotations.NullMarked;

@@ -44,10 +44,8 @@ public final class FrameSender implements Session {
       cursor.acknowledge(cursor.position() - channel.inFlight());
     } else if (channel.wasRefused()) {
       throw LinkException.permanent(
-          "The peer refused record "
-              + cursor.oldestPosition()
-              + ", which is most likely longer than its receive buffer. Send shorter frames, or"
-              + " raise the receiver's rdma.max.record.bytes.");
+          "The peer refused record %s, which is most likely longer than its receive buffer. Send shorter frames, or raise the receiver's rdma.max.record.bytes."
+              .formatted(cursor.oldestPosition()));
     }
     if (!ready) {
       return awaitPeer(nowNanos);

@@ -2,7 +2,4 @@
  * The send protocol, as VILLASnode speaks it: one message for each frame, with no handshake and no
  * acknowledgement. It runs on the link's thread.
  */
-@NullMarked
 package io.rdmaconnect.transport.protocol.send;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,6 +1,6 @@
 package io.rdmaconnect.transport.protocol.table;
 
-import io.rdmaconnect.transport.buffer.Bytes;
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.buffer.RecordLayout;
 
 /**

@@ -6,30 +6,20 @@ import io.rdmaconnect.transport.Resume;
 import io.rdmaconnect.transport.buffer.ReceiveBuffer;
 import io.rdmaconnect.transport.buffer.RecordLayout;
 import io.rdmaconnect.transport.buffer.Stream;
-import io.rdmaconnect.transport.protocol.control.Control;
-import io.rdmaconnect.transport.protocol.control.ControlChannel;
-import io.rdmaconnect.transport.protocol.control.ReceiverHandshake;
-import io.rdmaconnect.transport.spi.Session;
+import io.rdmaconnect.transport.protocol.control.ReceiverSession;
 import io.rdmaconnect.transport.spi.Wire;
 import org.jspecify.annotations.Nullable;
 
 /** The reading end of a table, which hands each change that it sees to its user as a record. */
-public final class TableReceiver implements Session, ControlChannel.Listener {
+public final class TableReceiver extends ReceiverSession {
   /** Nothing tells a table's reader of a write, so it looks this often. */
   private static final long SCAN_EVERY_NANOS = 1_000_000;
 
-  private final Wire wire;
-  private final ReceiveBuffer buffer;
-  private final ControlChannel control;
-  private final ReceiverHandshake handshake;
   private final int copyBytes;
   private @Nullable TableScanner scanner;
 
   public TableReceiver(Wire wire, ReceiveBuffer buffer, LinkSettings settings) {
-    this.wire = wire;
-    this.buffer = buffer;
-    control = new ControlChannel(wire, settings.timeouts().peer(), this);
-    handshake = new ReceiverHandshake(wire, control, buffer, settings.timeouts());
+    super(wire, buffer, settings);
     copyBytes = settings.flow().tableSlotBytes();
   }
 
@@ -45,11 +35,10 @@ public final class TableReceiver implements Session, ControlChannel.Listener {
       }
       throw e;
     }
-    Stream stream = handshake.stream(nowNanos);
+    Stream stream = openedStream(nowNanos);
     if (scanner != null) {
       work += scanner.scan();
-    } else if (stream != null
-        && handshake.welcome(Resume.at(0), copyBytes - RecordLayout.HEADER_BYTES)) {
+    } else if (stream != null && sendWelcome(Resume.at(0), copyBytes - RecordLayout.HEADER_BYTES)) {
       scanner = new TableScanner(wire.region().memory(), copyBytes, buffer, stream);
     }
     return work + control.keepAlive();
@@ -66,20 +55,7 @@ public final class TableReceiver implements Session, ControlChannel.Listener {
   }
 
   @Override
-  public void end(String reason, boolean orderly) {
-    handshake.end(reason);
-    control.close(0, reason, orderly);
-  }
-
-  @Override
-  public void onMessage(byte type, byte[] message, int length) {
-    if (type == Control.HELLO) {
-      handshake.onHello(message, length);
-    }
-  }
-
-  @Override
   public void onWritten(long bytes) {
-    throw ControlChannel.violation("ring records to a table");
+    throw Wire.violation("ring records to a table");
   }
 }

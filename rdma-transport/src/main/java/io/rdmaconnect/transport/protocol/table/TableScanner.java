@@ -1,6 +1,6 @@
 package io.rdmaconnect.transport.protocol.table;
 
-import io.rdmaconnect.transport.buffer.Bytes;
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.buffer.ReceiveBuffer;
 import io.rdmaconnect.transport.buffer.RecordLayout;
 import io.rdmaconnect.transport.buffer.Stream;

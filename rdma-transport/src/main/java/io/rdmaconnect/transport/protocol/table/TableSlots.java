@@ -13,15 +13,11 @@ final class TableSlots {
   private final Map<ByteBuffer, Integer> byKey = new HashMap<>();
   private final Map<Integer, ByteBuffer> keys = new HashMap<>();
   private final BitSet cleared = new BitSet();
-  private final int capacity;
+  final int capacity;
   private ByteBuffer probe = ByteBuffer.allocate(0);
 
   TableSlots(int capacity) {
     this.capacity = capacity;
-  }
-
-  int capacity() {
-    return capacity;
   }
 
   /** The slot in which to store this key's value, or {@link #NONE} if the table is full. */

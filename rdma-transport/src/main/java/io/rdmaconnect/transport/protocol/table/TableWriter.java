@@ -1,11 +1,10 @@
 package io.rdmaconnect.transport.protocol.table;
 
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.LinkException;
-import io.rdmaconnect.transport.buffer.Bytes;
 import io.rdmaconnect.transport.buffer.RecordLayout;
 import io.rdmaconnect.transport.buffer.SendCursor;
 import io.rdmaconnect.transport.protocol.Pacer;
-import io.rdmaconnect.transport.protocol.control.ControlChannel;
 import io.rdmaconnect.transport.protocol.control.Welcome;
 import io.rdmaconnect.transport.spi.Wire;
 import java.lang.foreign.MemorySegment;
@@ -38,7 +37,7 @@ final class TableWriter {
     if (copyBytes % TableLayout.COPY_ALIGNMENT != 0
         || copyBytes > 1 << 20
         || welcome.regionBytes() % (copyBytes * TableLayout.COPIES) != 0) {
-      throw ControlChannel.violation("a table that is no whole number of slots");
+      throw Wire.violation("a table that is no whole number of slots");
     }
     this.wire = wire;
     this.cursor = cursor;
@@ -46,8 +45,8 @@ final class TableWriter {
     copy = new byte[(int) copyBytes];
     slots = new TableSlots(welcome.regionBytes() / copy.length / TableLayout.COPIES);
     image = wire.attach(welcome.address(), welcome.key(), welcome.regionBytes());
-    newestArrays = new byte[slots.capacity()][];
-    newestStarts = new int[slots.capacity()];
+    newestArrays = new byte[slots.capacity][];
+    newestStarts = new int[slots.capacity];
   }
 
   int write(long nowNanos) {
@@ -106,10 +105,8 @@ final class TableWriter {
   private void failIfAllEarlierHaveLanded(int recordsInBatch) {
     if (recordsInBatch == 0) {
       throw LinkException.permanent(
-          "The peer's table is full: all of its "
-              + slots.capacity()
-              + " slots hold other keys. Give the reader more (rdma.table.slots), or clear keys"
-              + " with tombstones and compact the topic.");
+          "The peer's table is full: all of its %s slots hold other keys.".formatted(slots.capacity)
+              + " Give the reader more (rdma.table.slots), or clear keys with tombstones and compact the topic.");
     }
   }
 

@@ -2,7 +2,4 @@
  * Connection management with rdma_cm, without blocking. Objects belong to their link's thread,
  * unless their class says otherwise.
  */
-@NullMarked
 package io.rdmaconnect.transport.verbs.cm;
-
-import org.jspecify.annotations.NullMarked;

@@ -41,14 +41,13 @@ public final class FastPath {
     }
   }
 
-  /** {@code post_send}, {@code post_recv} or {@code post_srq_recv}. */
-  public static int post(
-      MemorySegment function, long queue, long firstRequest, long badRequestOut) {
-    return threePointers(function, queue, firstRequest, badRequestOut);
-  }
-
-  public static int getCqEvent(MemorySegment function, long channel, long cqOut, long contextOut) {
-    return threePointers(function, channel, cqOut, contextOut);
+  /** {@code post_send}, {@code post_recv}, {@code post_srq_recv} or {@code ibv_get_cq_event}. */
+  public static int call(MemorySegment function, long queue, long first, long second) {
+    try {
+      return (int) THREE_POINTERS.invokeExact(function, queue, first, second);
+    } catch (Throwable e) {
+      throw CFunction.unexpected(e);
+    }
   }
 
   public static int requestNotification(MemorySegment function, long cq) {
@@ -62,14 +61,6 @@ public final class FastPath {
   public static void acknowledgeCqEvent(MemorySegment function, long cq) {
     try {
       ACKNOWLEDGE.invokeExact(function, cq, 1);
-    } catch (Throwable e) {
-      throw CFunction.unexpected(e);
-    }
-  }
-
-  private static int threePointers(MemorySegment function, long first, long second, long third) {
-    try {
-      return (int) THREE_POINTERS.invokeExact(function, first, second, third);
     } catch (Throwable e) {
       throw CFunction.unexpected(e);
     }

@@ -42,7 +42,7 @@ public final class CompletionChannel {
   }
 
   private void takeEvent() {
-    if (FastPath.getCqEvent(getEvent, channel, results, results + Long.BYTES) != 0) {
+    if (FastPath.call(getEvent, channel, results, results + Long.BYTES) != 0) {
       return;
     }
     long cq = Memory.getLong(results);

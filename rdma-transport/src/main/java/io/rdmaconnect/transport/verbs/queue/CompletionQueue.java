@@ -48,18 +48,12 @@ public final class CompletionQueue {
     return Memory.getInt(cq + Cq.CQE);
   }
 
-  public int batchSize() {
-    return batchSize;
-  }
-
   /** Returns how many completions it took, or a negative number if the queue is broken. */
   public int poll(int most) {
     return FastPath.pollCq(pollCq, cq, Math.min(most, batchSize), completions);
   }
 
-  /**
-   * Asks for one event, at the next completion. A completion that is already queued raises none.
-   */
+  /** Asks for one event, at the next completion. One that is already queued raises none. */
   public void arm() {
     if (!armed) {
       if (FastPath.requestNotification(requestNotification, cq) != 0) {

@@ -107,7 +107,7 @@ public final class ReceivePool {
     if (used == 0) {
       return 0;
     }
-    int error = FastPath.post(postFunction, queue, firstUsed, badRequest);
+    int error = FastPath.call(postFunction, queue, firstUsed, badRequest);
     // After a failure, the requests from the bad one on were not posted.
     firstUsed = error == 0 ? 0 : Memory.getLong(badRequest);
     used = 0;

@@ -137,7 +137,7 @@ public final class SendQueue {
     }
     Memory.putLong(last + SendWr.NEXT, 0);
     chained = 0;
-    int error = FastPath.post(postSend, qp, requests, badRequest);
+    int error = FastPath.call(postSend, qp, requests, badRequest);
     if (error != 0) {
       // Part of the chain may have been posted. That does not matter, as the connection ends.
       health.fail(Check.failure(Math.abs(error), "post a send"));

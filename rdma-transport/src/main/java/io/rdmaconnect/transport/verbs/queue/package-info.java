@@ -2,7 +2,4 @@
  * Queue pairs, completion queues and registered memory. Objects belong to their link's thread,
  * unless their class says otherwise.
  */
-@NullMarked
 package io.rdmaconnect.transport.verbs.queue;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,11 +1,11 @@
 package io.rdmaconnect.lab.bench.agent;
 
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.Address;
 import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.Protocol;
-import io.rdmaconnect.transport.buffer.Bytes;
 import io.rdmaconnect.transport.linux.Poller;
 import io.rdmaconnect.transport.spi.Channel;
 import io.rdmaconnect.transport.spi.Connection;

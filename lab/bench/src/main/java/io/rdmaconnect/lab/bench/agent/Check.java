@@ -1,6 +1,6 @@
 package io.rdmaconnect.lab.bench.agent;
 
-import io.rdmaconnect.transport.buffer.Bytes;
+import io.rdmaconnect.common.Bytes;
 
 /** Counts samples, and throws at one that is damaged, doubled or out of order. */
 public final class Check {

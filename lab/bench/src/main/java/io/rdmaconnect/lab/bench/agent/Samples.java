@@ -1,6 +1,6 @@
 package io.rdmaconnect.lab.bench.agent;
 
-import io.rdmaconnect.transport.buffer.Bytes;
+import io.rdmaconnect.common.Bytes;
 
 /** Numbered samples as {@code villas.infiniband} frames. The last value repeats the number. */
 public final class Samples {

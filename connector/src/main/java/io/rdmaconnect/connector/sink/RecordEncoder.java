@@ -1,0 +1,124 @@
+package io.rdmaconnect.connector.sink;
+
+import io.rdmaconnect.connector.records.RecordNames;
+import io.rdmaconnect.transport.Header;
+import io.rdmaconnect.transport.OutboundRecord;
+import io.rdmaconnect.transport.Protocol;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Values;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Turns one record at a time into messages, and remembers how many the link has taken. */
+final class RecordEncoder implements AutoCloseable {
+  private final ValueEncoder values;
+  private final Protocol protocol;
+  private final HeaderEncoder headerEncoder = new HeaderEncoder();
+  private final OutboundRecord message = new OutboundRecord();
+  private List<Header> recordHeaders = List.of();
+  private boolean tombstone;
+  private int count;
+  private int sent;
+
+  RecordEncoder(SinkConfig config) {
+    values = ValueEncoder.of(config);
+    protocol = config.link().protocol();
+  }
+
+  /** Encodes a whole record, or throws as {@link ValueEncoder#encode} does and holds no message. */
+  void load(SinkRecord record) {
+    clear();
+    Long millis = record.timestamp();
+    long nanos =
+        millis == null ? OutboundRecord.NO_TIMESTAMP : TimeUnit.MILLISECONDS.toNanos(millis);
+    tombstone = record.value() == null;
+    int messages;
+    if (tombstone) {
+      // A frame on send cannot express null, so the tombstone is left out.
+      messages = protocol == Protocol.SEND ? 0 : 1;
+    } else {
+      messages = values.encode(record, nanos);
+    }
+    message
+        .timestampNanos(nanos)
+        .origin(
+            record.originalTopic(), record.originalKafkaPartition(), record.originalKafkaOffset());
+    if (protocol != Protocol.SEND) {
+      message.key(bytesOf(record.keySchema(), record.key()));
+    }
+    if (protocol == Protocol.RING) {
+      recordHeaders = headersOf(record);
+    }
+    count = messages;
+  }
+
+  private List<Header> headersOf(SinkRecord record) {
+    List<Header> ofFormat = tombstone ? List.of() : values.headers();
+    List<Header> own = headerEncoder.of(record);
+    if (ofFormat.isEmpty()) {
+      return own;
+    }
+    List<Header> headers = new ArrayList<>(own);
+    headers.addAll(ofFormat);
+    return headers;
+  }
+
+  static byte @Nullable [] bytesOf(@Nullable Schema schema, @Nullable Object value) {
+    if (value == null) {
+      return null;
+    }
+    byte[] plain = ValueEncoder.plainBytes(value);
+    if (plain != null) {
+      return plain;
+    }
+    return utf8(value instanceof Number ? value.toString() : Values.convertToString(schema, value));
+  }
+
+  private static byte[] utf8(String text) {
+    return text.getBytes(StandardCharsets.UTF_8);
+  }
+
+  boolean hasNext() {
+    return sent < count;
+  }
+
+  /** Whether the link has taken some of the record's messages, but not all. */
+  boolean isHalfSent() {
+    return sent > 0 && hasNext();
+  }
+
+  /** The next message. It stays the same until {@link #advance} is called. */
+  OutboundRecord peek() {
+    if (tombstone) {
+      message.value(null);
+    } else {
+      values.fill(sent, message);
+    }
+    List<Header> headers = sent == 0 ? recordHeaders : List.of();
+    int more = count - sent - 1;
+    if (more > 0 && protocol == Protocol.RING) {
+      // This tells a peer that stores offsets that the record is not complete yet.
+      headers = new ArrayList<>(headers);
+      headers.add(new Header(RecordNames.MORE_HEADER, utf8(Integer.toString(more))));
+    }
+    return message.headers(headers);
+  }
+
+  void advance() {
+    sent++;
+  }
+
+  void clear() {
+    count = 0;
+    sent = 0;
+  }
+
+  @Override
+  public void close() {
+    values.close();
+  }
+}

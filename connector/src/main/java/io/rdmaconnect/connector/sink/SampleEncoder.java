@@ -1,0 +1,90 @@
+package io.rdmaconnect.connector.sink;
+
+import io.rdmaconnect.connector.records.SampleValues;
+import io.rdmaconnect.formats.ByteSink;
+import io.rdmaconnect.formats.FormatSettings;
+import io.rdmaconnect.formats.Sample;
+import io.rdmaconnect.formats.SampleCodec;
+import io.rdmaconnect.formats.Signals;
+import io.rdmaconnect.transport.OutboundRecord;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one message of each sample in a record, so that each is paced by its own time. */
+final class SampleEncoder implements ValueEncoder {
+  private static final long NANOS_PER_MILLI = TimeUnit.MILLISECONDS.toNanos(1);
+
+  private final FormatSettings format;
+  private final SampleValues values;
+  private final Sample sample = new Sample();
+  private final ByteSink bytes = new ByteSink();
+  private Signals signals;
+  private SampleCodec codec;
+  private int[] ends = new int[1];
+  private long[] times = new long[1];
+  private boolean timedByArrival;
+
+  SampleEncoder(FormatSettings format) {
+    this.format = format;
+    signals = format.signals();
+    values = new SampleValues(signals);
+    codec = format.newCodec();
+  }
+
+  @Override
+  public int encode(SinkRecord record, long timestampNanos) {
+    bytes.clear();
+    if (!(record.value() instanceof List<?> samples)) {
+      append(0, record.value(), record, timestampNanos);
+      return 1;
+    }
+    if (samples.size() > ends.length) {
+      ends = Arrays.copyOf(ends, samples.size());
+      times = Arrays.copyOf(times, samples.size());
+    }
+    int index = 0;
+    for (Object each : samples) {
+      append(index++, each, record, timestampNanos);
+    }
+    return index;
+  }
+
+  private void append(int index, @Nullable Object value, SinkRecord record, long timestampNanos) {
+    Signals wanted = values.read(value, sample);
+    if (!wanted.equals(signals)) {
+      codec = format.withSignals(wanted).newCodec();
+    }
+    signals = wanted;
+    boolean timed = timestampNanos != OutboundRecord.NO_TIMESTAMP;
+    if (!sample.hasSequence()) {
+      sample.setSequence(record.originalKafkaOffset());
+    }
+    if (!sample.hasOrigin() && timed) {
+      sample.setOriginNanos(timestampNanos);
+    }
+    codec.encode(sample, bytes);
+    ends[index] = bytes.size();
+
+    // Kafka's timestamps are in milliseconds. If this one is the first sample's time of arrival,
+    // use each sample's own time of arrival, which is in nanoseconds.
+    long arrival = values.receivedNanos();
+    boolean arrived = arrival != SampleValues.NOT_RECEIVED;
+    if (index == 0) {
+      timedByArrival =
+          timed
+              && arrived
+              && arrival >= timestampNanos
+              && arrival - timestampNanos < NANOS_PER_MILLI;
+    }
+    times[index] = timedByArrival && arrived ? arrival : timestampNanos;
+  }
+
+  @Override
+  public void fill(int index, OutboundRecord message) {
+    int start = index == 0 ? 0 : ends[index - 1];
+    message.value(bytes.array(), start, ends[index] - start).timestampNanos(times[index]);
+  }
+}

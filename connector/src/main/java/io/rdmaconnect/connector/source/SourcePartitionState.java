@@ -1,0 +1,83 @@
+package io.rdmaconnect.connector.source;
+
+import io.rdmaconnect.connector.config.TaskId;
+import io.rdmaconnect.connector.metrics.MetricsMBean;
+import io.rdmaconnect.connector.source.SourceMetrics.Count;
+import io.rdmaconnect.connector.source.offsets.OffsetReader;
+import io.rdmaconnect.connector.source.offsets.ResumeStrategy;
+import io.rdmaconnect.connector.source.offsets.Run;
+import io.rdmaconnect.transport.InboundStream;
+import io.rdmaconnect.transport.StreamCounters;
+
+/** What the task keeps for one stream name, which is a source partition, across its connections. */
+final class SourcePartitionState implements AutoCloseable {
+  final String name;
+  final String topic;
+  final String errorTopic;
+  final ResumeStrategy resume;
+
+  private final TaskId task;
+  private final SourceMetrics taskMetrics;
+  private StreamCounters counters;
+  private SourceMetrics metrics;
+  private MetricsMBean registration;
+  private int openConnections;
+
+  SourcePartitionState(
+      InboundStream first,
+      SourceConfig config,
+      int sequenceBits,
+      OffsetReader offsets,
+      SourceMetrics taskMetrics) {
+    name = first.name();
+    topic = TopicNames.resolve(config.topic(), name);
+    errorTopic = TopicNames.resolve(config.errorTopic(), name);
+    resume = ResumeStrategy.of(config.link(), name, sequenceBits, offsets, this::countRestart);
+    task = config.id();
+    this.taskMetrics = taskMetrics;
+    publishMetrics(first);
+  }
+
+  private void publishMetrics(InboundStream connection) {
+    StreamCounters link = connection.counters();
+    counters = link;
+    metrics = new SourceMetrics(taskMetrics);
+    registration =
+        metrics.register(
+            new MetricsMBean("source-stream", task, name)
+                .add("Peers", int.class, link::open)
+                .count("Reconnects", () -> Math.max(0, link.connections() - 1)),
+            count -> count.of(link));
+  }
+
+  private void countRestart() {
+    metrics.add(Count.RESTARTS, 1);
+  }
+
+  SourceMetrics metrics() {
+    return metrics;
+  }
+
+  Run connect(InboundStream connection) {
+    openConnections++;
+    if (!connection.counters().equals(counters)) {
+      // The link forgot this name and counts from zero again. Ours must too, or they never balance.
+      publishMetrics(connection);
+    }
+    return resume.onConnect(connection);
+  }
+
+  void disconnect(InboundStream connection, Run run) {
+    openConnections--;
+    resume.onDisconnect(connection, run);
+  }
+
+  boolean isIdle() {
+    return openConnections == 0;
+  }
+
+  @Override
+  public void close() {
+    registration.close();
+  }
+}

@@ -1,0 +1,77 @@
+package io.rdmaconnect.connector.source.offsets;
+
+import io.rdmaconnect.common.RateLimitedLog;
+import io.rdmaconnect.transport.InboundStream;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.storage.OffsetStorageReader;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Reads streams' stored offsets. One that is missing or malformed reads as null. */
+public final class OffsetReader {
+  private final RateLimitedLog log = new RateLimitedLog(LoggerFactory.getLogger(getClass())::warn);
+  private final OffsetStorageReader storage;
+  private final IdentityHashMap<InboundStream, Consumer<@Nullable StreamOffset>> pending =
+      new IdentityHashMap<>();
+
+  public OffsetReader(OffsetStorageReader storage) {
+    this.storage = storage;
+  }
+
+  /** Tries once, for a sender that does not wait. A failure costs only the first gap's header. */
+  @Nullable StreamOffset readNow(String stream) {
+    try {
+      return parse(stream, storage.offset(StreamOffset.partition(stream)));
+    } catch (ConnectException e) {
+      log.warn(() -> "Cannot read the offset of '" + stream + "' to look for a gap: " + e);
+      return null;
+    }
+  }
+
+  /** Gives the callback the offset in the first {@link #readPending} that succeeds. */
+  void readLater(InboundStream connection, Consumer<@Nullable StreamOffset> callback) {
+    pending.put(connection, callback);
+  }
+
+  void cancel(InboundStream connection) {
+    pending.remove(connection);
+  }
+
+  public boolean isPending(InboundStream connection) {
+    return pending.containsKey(connection);
+  }
+
+  /** Reads all pending offsets in one call, since each call waits for Kafka. */
+  public void readPending() {
+    if (pending.isEmpty()) {
+      return;
+    }
+    var partitions =
+        pending.keySet().stream().map(it -> StreamOffset.partition(it.name())).toList();
+    Map<Map<String, String>, Map<String, Object>> stored;
+    try {
+      stored = storage.offsets(partitions);
+    } catch (ConnectException e) {
+      log.warn(() -> "Cannot read the stored offsets, so senders wait until Kafka answers: " + e);
+      return;
+    }
+    pending.forEach(
+        (connection, callback) -> {
+          String stream = connection.name();
+          callback.accept(parse(stream, stored.get(StreamOffset.partition(stream))));
+        });
+    pending.clear();
+  }
+
+  private @Nullable StreamOffset parse(String stream, @Nullable Map<String, Object> stored) {
+    try {
+      return stored == null ? null : StreamOffset.parse(stored);
+    } catch (ConnectException e) {
+      log.warn(() -> "Ignoring the stored offset of '" + stream + "'. " + e.getMessage());
+      return null;
+    }
+  }
+}

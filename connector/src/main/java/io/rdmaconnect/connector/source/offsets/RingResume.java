@@ -1,0 +1,89 @@
+package io.rdmaconnect.connector.source.offsets;
+
+import io.rdmaconnect.transport.InboundStream;
+import io.rdmaconnect.transport.Resume;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.SequencedMap;
+import org.jspecify.annotations.Nullable;
+
+/** A ring sender names its run, and waits to be told the position from which to send. */
+final class RingResume implements ResumeStrategy {
+  private static final int MAX_RUNS = 8;
+
+  private final Map<String, String> partition;
+  private final int sequenceBits;
+  private final OffsetReader offsets;
+  private final Runnable onRestart;
+  private final SequencedMap<Long, Run> recentRuns = new LinkedHashMap<>();
+  private @Nullable Run lastResumed;
+
+  RingResume(String stream, int sequenceBits, OffsetReader offsets, Runnable onRestart) {
+    partition = StreamOffset.partition(stream);
+    this.sequenceBits = sequenceBits;
+    this.offsets = offsets;
+    this.onRestart = onRestart;
+  }
+
+  @Override
+  public Run onConnect(InboundStream connection) {
+    Run run =
+        recentRuns.computeIfAbsent(connection.run(), id -> new Run(id, partition, sequenceBits));
+    recentRuns.putLast(run.id, run);
+    if (recentRuns.size() > MAX_RUNS) {
+      recentRuns.pollFirstEntry();
+    }
+    // Read on every connect, since the sender may have been with another task in the meantime.
+    offsets.readLater(connection, stored -> resume(connection, run, stored));
+    return run;
+  }
+
+  /** Resumes after everything that this task or Kafka has, and acknowledges what Kafka has. */
+  private void resume(InboundStream connection, Run run, @Nullable StreamOffset stored) {
+    if (lastResumed != null ? lastResumed.id != run.id : stored != null && stored.run != run.id) {
+      onRestart.run();
+    }
+    lastResumed = run;
+    long safe = connection.oldestPosition();
+    if (stored != null && stored.run == run.id) {
+      safe = Math.max(safe, stored.position);
+      if (stored.position > run.nextPosition
+          || (stored.position == run.nextPosition && stored.sample > run.writtenSamples)) {
+        jump(run, stored.position, stored.sample);
+        run.restarts = stored.restarts;
+        if (stored.hasSequence) {
+          run.sequences.continueFrom(stored.sequence);
+        }
+      }
+    }
+    if (connection.oldestPosition() > run.nextPosition) {
+      // The sender was told that these are safe, so they are no gap: the stored offset just lags.
+      jump(run, connection.oldestPosition(), 0);
+    }
+    connection.resume(Resume.at(run.nextPosition));
+    run.sender.connect(connection::acknowledge, safe);
+  }
+
+  private static void jump(Run run, long position, int sample) {
+    run.nextPosition = position;
+    run.writtenSamples = sample;
+    run.missedMessages = 0;
+    run.sequences.forget();
+  }
+
+  /** Counts instead of taking a new id, so records resent after a crash get the same header. */
+  @Override
+  public void onSequenceRestart(Run run) {
+    run.restarts++;
+  }
+
+  @Override
+  public void onDisconnect(InboundStream connection, Run run) {
+    offsets.cancel(connection);
+  }
+
+  @Override
+  public StreamOffset offset(Run run, long position, int sample) {
+    return run.offset(position, sample);
+  }
+}

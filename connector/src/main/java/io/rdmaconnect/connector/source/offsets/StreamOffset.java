@@ -1,0 +1,121 @@
+package io.rdmaconnect.connector.source.offsets;
+
+import java.util.AbstractMap;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record's source offset. Every record has one but the worker reads few of them, so the map's
+ * entries are created only on request.
+ */
+public final class StreamOffset extends AbstractMap<String, Object> {
+  /** Offsets on {@code send} have no position, since its senders cannot resume. */
+  static final long NO_POSITION = -1;
+
+  private static final String STREAM = "stream";
+  private static final String RUN = "run";
+  private static final String POSITION = "position";
+  private static final String SAMPLE = "sample";
+  private static final String SEQUENCE = "sequence";
+  private static final String RESTARTS = "restarts";
+  private static final List<String> FIELDS = List.of(RUN, POSITION, SAMPLE, SEQUENCE, RESTARTS);
+
+  final long run;
+
+  /** The first message that is not wholly in Kafka. */
+  final long position;
+
+  /** How many samples of that message are in Kafka. */
+  final int sample;
+
+  final boolean hasSequence;
+
+  /** The highest sequence so far. */
+  final long sequence;
+
+  /** How often the sequence has started over within a ring's run. */
+  final long restarts;
+
+  StreamOffset(
+      long run, long position, int sample, boolean hasSequence, long sequence, long restarts) {
+    this.run = run;
+    this.position = position;
+    this.sample = sample;
+    this.hasSequence = hasSequence;
+    this.sequence = sequence;
+    this.restarts = restarts;
+  }
+
+  static Map<String, String> partition(String stream) {
+    return Collections.singletonMap(STREAM, stream);
+  }
+
+  public static void checkPartition(@Nullable Map<String, ?> partition) {
+    if (partition == null || partition.size() != 1 || !(partition.get(STREAM) instanceof String)) {
+      throw new ConnectException(
+          "The partition " + partition + " names no stream. Write it as {\"stream\": NAME}.");
+    }
+  }
+
+  /** Throws a {@link ConnectException} if the offset is malformed. */
+  public static StreamOffset parse(Map<String, ?> offset) {
+    if (!offset.containsKey(RUN)
+        || !FIELDS.containsAll(offset.keySet())
+        || (offset.containsKey(SAMPLE) && !offset.containsKey(POSITION))) {
+      throw new ConnectException(
+          "The offset %s is malformed. Write it as {\"run\": N, \"position\": N}; its only other fields are sample, sequence and restarts."
+              .formatted(offset));
+    }
+    return new StreamOffset(
+        number(offset, RUN, Long.MIN_VALUE, Long.MAX_VALUE),
+        offset.containsKey(POSITION) ? number(offset, POSITION, 0, Long.MAX_VALUE) : NO_POSITION,
+        (int) number(offset, SAMPLE, 0, Integer.MAX_VALUE),
+        offset.containsKey(SEQUENCE),
+        number(offset, SEQUENCE, Long.MIN_VALUE, Long.MAX_VALUE),
+        number(offset, RESTARTS, 0, Long.MAX_VALUE));
+  }
+
+  /** Accepts text too, since some JSON tools round a 64-bit number. */
+  private static long number(Map<String, ?> offset, String field, long min, long max) {
+    if (!offset.containsKey(field)) {
+      return 0;
+    }
+    String fault =
+        "The offset's %s is %s. Use a whole number from %d to %d."
+            .formatted(field, offset.get(field), min, max);
+    long number;
+    try {
+      number = Long.parseLong(String.valueOf(offset.get(field)));
+    } catch (NumberFormatException e) {
+      throw new ConnectException(fault, e);
+    }
+    if (number < min || number > max) {
+      throw new ConnectException(fault);
+    }
+    return number;
+  }
+
+  @Override
+  public Set<Entry<String, Object>> entrySet() {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put(RUN, run);
+    if (position != NO_POSITION) {
+      fields.put(POSITION, position);
+    }
+    if (sample > 0) {
+      fields.put(SAMPLE, (long) sample);
+    }
+    if (hasSequence) {
+      fields.put(SEQUENCE, sequence);
+    }
+    if (restarts > 0) {
+      fields.put(RESTARTS, restarts);
+    }
+    return Collections.unmodifiableMap(fields).entrySet();
+  }
+}

@@ -1,0 +1,78 @@
+package io.rdmaconnect.connector.worker;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.sink.SinkTaskContext;
+
+/**
+ * Seeks, pauses and wakes a sink task's consumer, on the task's thread. Each method says what it
+ * assumes of the worker.
+ */
+public final class ConsumerControl {
+  private final SinkTaskContext context;
+  private final Map<TopicPartition, Long> pendingSeeks = new HashMap<>();
+  private final Set<TopicPartition> sought = new HashSet<>();
+  private boolean paused;
+
+  public ConsumerControl(SinkTaskContext context) {
+    this.context = context;
+  }
+
+  public void seek(Map<TopicPartition, Long> offsets) {
+    pendingSeeks.putAll(offsets);
+    sought.addAll(offsets.keySet());
+    context.offset(offsets);
+  }
+
+  /** Assumes that the worker has made every seek requested so far when it calls {@code put}. */
+  public void onPut() {
+    pendingSeeks.clear();
+  }
+
+  /**
+   * Asks for the next {@code put} within this time. Assumes that the timeout bounds the consumer's
+   * next poll only, and that the worker calls {@code put} after it even with no records.
+   */
+  public void putAgainWithin(long millis) {
+    context.timeout(millis);
+  }
+
+  /** Pauses or resumes every assigned partition. */
+  public void setPaused(boolean wanted) {
+    if (wanted != paused) {
+      paused = wanted;
+      onAssigned(context.assignment());
+    }
+  }
+
+  /** Assumes that a partition that was revoked while paused comes back paused, so resumes it. */
+  public void onAssigned(Collection<TopicPartition> partitions) {
+    TopicPartition[] array = partitions.toArray(TopicPartition[]::new);
+    if (paused) {
+      context.pause(array);
+    } else {
+      context.resume(array);
+    }
+  }
+
+  public void onRevoked(Set<TopicPartition> partitions) {
+    pendingSeeks.keySet().removeAll(partitions);
+    sought.removeAll(partitions);
+  }
+
+  /**
+   * What {@code preCommit} returns for this offset. Assumes that the worker may commit before it
+   * makes a requested seek, so the commit must not pass that seek. Assumes too that it treats a
+   * seek's position as committed and skips an equal commit, so the metadata makes ours differ.
+   */
+  public OffsetAndMetadata commitOf(TopicPartition partition, long offset) {
+    return new OffsetAndMetadata(
+        Math.min(offset, pendingSeeks.getOrDefault(partition, Long.MAX_VALUE)),
+        sought.contains(partition) ? "resumed by the peer" : "");
+  }
+}
