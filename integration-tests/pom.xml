@@ -11,6 +11,11 @@
   <artifactId>rdma-integration-tests</artifactId>
   <description>The packaged zips on a real broker, worker and verbs.</description>
 
+  <properties>
+    <!-- A JUnit tag expression. ./run soak and ./run compat each set their own tag here. -->
+    <it.tags>!soak &amp; !compat</it.tags>
+  </properties>
+
   <dependencies>
     <!-- Only so that Maven builds the plugin's zip first. -->
     <dependency>
@@ -23,6 +28,11 @@
       <groupId>io.rdmaconnect</groupId>
       <artifactId>rdma-lab</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -46,8 +56,9 @@
         <configuration>
           <jvm>${project.basedir}/../lab/bin/java</jvm>
           <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <groups>${it.tags}</groups>
           <failIfNoTests>true</failIfNoTests>
-          <!-- The tests end, and all that they started, if Maven is killed. -->
+          <!-- If Maven is killed, the tests end, and so does everything that they started. -->
           <enableProcessChecker>native</enableProcessChecker>
           <systemPropertyVariables>
             <lab.checkout>${project.basedir}/..</lab.checkout>

@@ -62,8 +62,12 @@ final class JavaApi {
   }
 
   private static boolean isVisible(Class<?> type) {
-    return (type.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0
+    return isVisible(type.getModifiers())
         && (type.getEnclosingClass() == null || isVisible(type.getEnclosingClass()));
+  }
+
+  private static boolean isVisible(int modifiers) {
+    return Modifier.isPublic(modifiers) || Modifier.isProtected(modifiers);
   }
 
   /** The same classes always give the same bytes. */
@@ -114,7 +118,10 @@ final class JavaApi {
     judge.accept(name, type.getSuperclass());
     type.getInterfaces()
         .forEach(it -> judge.accept(name + " as " + it.getFullyQualifiedName(), it));
-    type.getConstructors().forEach(it -> judge.accept(name + parameters(it), it));
+    type.getConstructors().stream()
+        .filter(
+            it -> it.getOldConstructor().filter(old -> isVisible(old.getModifiers())).isPresent())
+        .forEach(it -> judge.accept(name + parameters(it), it));
     type.getMethods().forEach(it -> judge.accept(name + "." + it.getName() + parameters(it), it));
     for (JApiField field : type.getFields()) {
       judge.accept(name + "." + field.getName(), field);
@@ -125,8 +132,7 @@ final class JavaApi {
   }
 
   private static boolean hasVisibleConstructor(CtClass type) {
-    return Stream.of(type.getDeclaredConstructors())
-        .anyMatch(it -> (it.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0);
+    return Stream.of(type.getDeclaredConstructors()).anyMatch(it -> isVisible(it.getModifiers()));
   }
 
   private static boolean addsAnAbstractMethod(JApiCompatibilityChangeType change) {

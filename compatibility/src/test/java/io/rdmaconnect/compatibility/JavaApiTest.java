@@ -22,7 +22,7 @@ class JavaApiTest {
     after.remove("io/rdmaconnect/formats/AvroNames.class");
     edit(after, "transport/Cidr", type -> type.removeMethod(type.getDeclaredMethod("contains")));
     edit(after, "transport/InboundHandler", JavaApiTest::addAbstractMethod);
-    edit(after, "formats/SampleCodec", JavaApiTest::addAbstractMethod);
+    edit(after, "formats/SampleWriter", JavaApiTest::addAbstractMethod);
     edit(
         after,
         "formats/Sample",
@@ -40,7 +40,7 @@ class JavaApiTest {
             "io.rdmaconnect.formats.Sample.MAX_VALUES: CONSTANT_VALUE_CHANGED",
             "io.rdmaconnect.transport.Cidr.contains(java.net.InetAddress): METHOD_REMOVED",
             "io.rdmaconnect.transport.InboundHandler.added(): METHOD_ADDED_TO_INTERFACE")
-        .noneMatch(each -> each.contains("SampleCodec") || each.contains("Sample.added"));
+        .noneMatch(each -> each.contains("SampleWriter") || each.contains("Sample.added"));
   }
 
   private static void addAbstractMethod(CtClass type) throws Exception {

@@ -11,13 +11,21 @@ import org.junit.jupiter.api.Test;
 /** A sink dials a source on the same worker, so that each restart also ends a connection. */
 @On(Link.VERBS)
 class TaskRestartIT extends LabTest {
-  private static final int RESTARTS = 50;
-
   private final String in = topics().create(name + "-in");
   private final String out = topics().create(name + "-out");
 
   @Test
-  void fiftyRestartsLeaveThreadsDescriptorsQueuePairsAndLockedMemoryAsTheyWere() {
+  void restartsLeaveThreadsDescriptorsQueuePairsAndLockedMemoryAsTheyWere() {
+    restartAndCompare(6);
+  }
+
+  @Soak
+  @Test
+  void soDoFiftyRestarts() {
+    restartAndCompare(50);
+  }
+
+  private void restartAndCompare(int restarts) {
     String address = link.freeAddress();
     List<Connector> ends = List.of(create(ringSource(out, address)), create(ringSink(in, address)));
     awaitConnected();
@@ -27,7 +35,7 @@ class TaskRestartIT extends LabTest {
     assertThat(before.pinnedKib()).isPositive();
     assertThat(before.descriptors()).containsKey("/dev/infiniband/rdma_cm");
 
-    for (int restart = 0; restart < RESTARTS; restart++) {
+    for (int restart = 0; restart < restarts; restart++) {
       ends.get(restart % 2).restartTask(0);
       awaitConnected();
     }

@@ -16,14 +16,15 @@ import java.util.stream.Stream;
  * @param launcher {@code bin/rdma-connect}
  */
 public record Distribution(Path pluginPath, Path launcher) {
-  static Distribution unpack(Workspace workspace) {
-    Path plugins = unzip(workspace, "kafka-connect-rdma-", "plugins");
-    Path cli = unzip(workspace, "rdma-connect-cli-", "cli");
+  /** Unpacks the zips of a folder, into folders whose names start with this one. */
+  public static Distribution unpack(Workspace workspace, Path zips, String name) {
+    Path plugins =
+        unzip(workspace, newest(zips, ".*/kafka-connect-rdma-[^/]*\\.zip"), name + "-plugins");
+    Path cli = unzip(workspace, newest(zips, ".*/rdma-connect-cli-[^/]*\\.zip"), name + "-cli");
     return new Distribution(plugins, newest(cli, ".*/bin/rdma-connect"));
   }
 
-  private static Path unzip(Workspace workspace, String prefix, String folder) {
-    Path zip = newest(Workspace.checkout().resolve("target"), ".*/dist/" + prefix + "[^/]*\\.zip");
+  private static Path unzip(Workspace workspace, Path zip, String folder) {
     Path target = workspace.directory(folder);
     new Host(workspace).run("unzip", "-q", zip, "-d", target);
     return target;

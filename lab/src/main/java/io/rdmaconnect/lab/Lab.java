@@ -44,7 +44,8 @@ public final class Lab implements AutoCloseable {
     this.workspace = workspace;
     broker = new Lazy<>(() -> new Broker(workspace, KafkaJars.standard(), purpose.hostJvmOptions));
     rdma = new Lazy<>(() -> RdmaMachine.open(workspace, purpose.guestProcessors));
-    distribution = new Lazy<>(() -> Distribution.unpack(workspace));
+    Path zips = Workspace.checkout().resolve("target/dist");
+    distribution = new Lazy<>(() -> Distribution.unpack(workspace, zips, "built"));
   }
 
   /** Opens a lab that logs to {@code target/lab/NAME}, and closes at the latest with the JVM. */
@@ -86,7 +87,11 @@ public final class Lab implements AutoCloseable {
 
   /** {@code rdma-connect SUBCOMMAND ARGUMENTS} from the zip, to start on that machine. */
   public Command cli(Machine machine, String subcommand, Object... arguments) {
-    return Command.of(subcommand, distribution().launcher(), subcommand)
+    return cli(distribution(), machine, subcommand, arguments);
+  }
+
+  public Command cli(Distribution from, Machine machine, String subcommand, Object... arguments) {
+    return Command.of(subcommand, from.launcher(), subcommand)
         .with(arguments)
         .env("JAVA_HOME", System.getProperty("java.home"))
         .env("JAVA_OPTS", String.join(" ", jvmOptions(machine)));
