@@ -164,7 +164,7 @@ static inline rdmc_result rdmc_table_find(rdmc_link *link, rdmc_bytes key, uint3
         return RDMC_REFUSED;
     }
     return link->phase == RDMC_LINK_UP
-               ? rdmc_table_search(&link->table, link->wire->connection.window.bytes, key, slot,
+               ? rdmc_table_search(&link->table, link->wire->connection.region.bytes, key, slot,
                                    record)
                : RDMC_DOWN;
 }
@@ -174,7 +174,7 @@ static inline rdmc_result rdmc_table_read(rdmc_link *link, uint32_t slot, rdmc_r
         return RDMC_REFUSED;
     }
     return link->phase == RDMC_LINK_UP
-               ? rdmc_table_slot(&link->table, link->wire->connection.window.bytes, slot, record)
+               ? rdmc_table_slot(&link->table, link->wire->connection.region.bytes, slot, record)
                : RDMC_DOWN;
 }
 

@@ -23,12 +23,12 @@ enum { RDMC_CONTROL_TYPE = 0, RDMC_CONTROL_FLAGS = 1, RDMC_CONTROL_LENGTH = 2,
        RDMC_CONTROL_SEEN = 4, RDMC_CONTROL_TIMEOUT_MS = 8, RDMC_CONTROL_HEADER_BYTES = 16 };
 enum { RDMC_HELLO_RUN = 16, RDMC_HELLO_OLDEST = 24, RDMC_HELLO_NAME = 32 };
 enum { RDMC_PARTITION_OFFSET = 16, RDMC_PARTITION_NUMBER = 24, RDMC_PARTITION_TOPIC = 28 };
-enum { RDMC_WELCOME_ADDRESS = 16, RDMC_WELCOME_KEY = 24, RDMC_WELCOME_WINDOW_BYTES = 28,
+enum { RDMC_WELCOME_ADDRESS = 16, RDMC_WELCOME_KEY = 24, RDMC_WELCOME_REGION_BYTES = 28,
        RDMC_WELCOME_RESUME = 32, RDMC_WELCOME_WRITE_SLOTS = 40, RDMC_WELCOME_MAX_RECORD = 44,
        RDMC_WELCOME_BYTES = 48 };
 enum { RDMC_STATUS_CONSUMED = 16, RDMC_STATUS_ACKNOWLEDGED = 24, RDMC_STATUS_WRITES_SEEN = 32,
        RDMC_STATUS_BYTES = 36 };
-enum { RDMC_DONE_PIECES = 16, RDMC_DONE_BYTES = 24 };
+enum { RDMC_DONE_FRAGMENTS = 16, RDMC_DONE_BYTES = 24 };
 enum { RDMC_CLOSE_ACKNOWLEDGED = 16, RDMC_CLOSE_REASON = 24 };
 
 enum {
@@ -209,9 +209,9 @@ static inline void rdmc_control_welcome(rdmc_control *control, int64_t resume,
                                         uint32_t max_record_bytes) {
     const rdmc_connection *connection = &control->wire->connection;
     uint8_t *message = rdmc_control_begin(control, RDMC_WELCOME);
-    rdmc_put64(message + RDMC_WELCOME_ADDRESS, connection->window.address);
-    rdmc_put32(message + RDMC_WELCOME_KEY, connection->window.key);
-    rdmc_put32(message + RDMC_WELCOME_WINDOW_BYTES, control->wire->window_bytes);
+    rdmc_put64(message + RDMC_WELCOME_ADDRESS, connection->region.address);
+    rdmc_put32(message + RDMC_WELCOME_KEY, connection->region.key);
+    rdmc_put32(message + RDMC_WELCOME_REGION_BYTES, control->wire->region_bytes);
     rdmc_put64(message + RDMC_WELCOME_RESUME, (uint64_t)resume);
     rdmc_put32(message + RDMC_WELCOME_WRITE_SLOTS, connection->write_slots);
     rdmc_put32(message + RDMC_WELCOME_MAX_RECORD, max_record_bytes);

@@ -99,8 +99,8 @@ static inline bool rdmc_link_allocate(rdmc_link *link, const rdmc_options *optio
     }
     if (link->role == RDMC_RECEIVER) {
         size_t record_bytes = options->max_record_bytes + RDMC_RECORD_OVERHEAD;
-        link->wire->window_bytes = options->ring_bytes;
-        link->wire->read_bytes = (uint32_t)rdmc_min(record_bytes, RDMC_PIECE_BYTES);
+        link->wire->region_bytes = options->ring_bytes;
+        link->wire->read_bytes = (uint32_t)rdmc_min(record_bytes, RDMC_FRAGMENT_BYTES);
         receiver->max_record_bytes = options->max_record_bytes;
         receiver->record = rdmc_allocate(record_bytes);
         receiver->offsets.capacity = options->max_partitions;
@@ -108,7 +108,7 @@ static inline bool rdmc_link_allocate(rdmc_link *link, const rdmc_options *optio
             (rdmc_partition *)rdmc_allocate(options->max_partitions * sizeof(rdmc_partition));
         return receiver->record != NULL && receiver->offsets.each != NULL;
     }
-    link->wire->window_bytes = (uint32_t)rdmc_options_table_bytes(options);
+    link->wire->region_bytes = (uint32_t)rdmc_options_table_bytes(options);
     table->slots = options->table_slots;
     table->copy_bytes = options->table_slot_bytes;
     table->copy = rdmc_allocate(table->copy_bytes);

@@ -46,7 +46,7 @@ static inline const char *rdmc_options_fault(const rdmc_options *options, rdmc_r
         return "The backlog cannot hold the largest record. Set backlog_bytes to at least "
                "max_record_bytes + 40.";
     }
-    if (ring < RDMC_MIN_RING_BYTES || ring > RDMC_MAX_WINDOW_BYTES || (ring & (ring - 1)) != 0) {
+    if (ring < RDMC_MIN_RING_BYTES || ring > RDMC_MAX_REGION_BYTES || (ring & (ring - 1)) != 0) {
         return "Set ring_bytes to a power of two from 4 KiB to 256 MiB.";
     }
     if (options->max_partitions > 65536) {
@@ -55,7 +55,7 @@ static inline const char *rdmc_options_fault(const rdmc_options *options, rdmc_r
     if (slot % 64 != 0 || slot > 1 << 20) {
         return "Set table_slot_bytes to a multiple of 64, up to 1 MiB.";
     }
-    if (rdmc_options_table_bytes(options) > RDMC_MAX_WINDOW_BYTES) {
+    if (rdmc_options_table_bytes(options) > RDMC_MAX_REGION_BYTES) {
         return "The table's two copies pass 256 MiB. Lower table_slots or table_slot_bytes.";
     }
     if (options->peer_timeout_ms < 200 || options->peer_timeout_ms > 3600000) {

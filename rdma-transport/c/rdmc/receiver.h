@@ -22,7 +22,7 @@ typedef struct {
     uint32_t partitions_sent;
     uint64_t written;
     uint64_t consumed;
-    uint64_t pieces_done;
+    uint64_t fragments_done;
     /* The large record that is being reassembled from its fragments. */
     uint32_t large_bytes;
     uint32_t large_filled;
@@ -31,7 +31,7 @@ typedef struct {
     uint64_t reported_consumed;
     uint32_t reported_writes;
     int64_t reported_acknowledged;
-    uint64_t reported_pieces;
+    uint64_t reported_fragments;
     int64_t last_status;
 } rdmc_inflow;
 
@@ -83,7 +83,7 @@ static inline bool rdmc_receiver_note_writes(rdmc_inflow *flow, rdmc_control *co
         return true;
     }
     if (!flow->welcomed || written < flow->written || written % 8 != 0 ||
-        written - flow->reported_consumed > wire->window_bytes) {
+        written - flow->reported_consumed > wire->region_bytes) {
         return rdmc_violation(&wire->fault, "a misaligned write, or one beyond its credit");
     }
     flow->written = written;
@@ -98,12 +98,13 @@ static inline bool rdmc_receiver_owes_acknowledgement(const rdmc_receiver *recei
 static inline void rdmc_receiver_report(rdmc_receiver *receiver, rdmc_control *control) {
     rdmc_inflow *flow = &receiver->flow;
     const rdmc_connection *connection = &control->wire->connection;
-    if (flow->pieces_done > flow->reported_pieces && rdmc_control_can_send(control)) {
-        flow->reported_pieces = flow->pieces_done;
-        rdmc_put64(rdmc_control_begin(control, RDMC_DONE) + RDMC_DONE_PIECES, flow->pieces_done);
+    if (flow->fragments_done > flow->reported_fragments && rdmc_control_can_send(control)) {
+        flow->reported_fragments = flow->fragments_done;
+        rdmc_put64(rdmc_control_begin(control, RDMC_DONE) + RDMC_DONE_FRAGMENTS,
+                   flow->fragments_done);
         rdmc_control_send(control, "");
     }
-    bool due = flow->consumed - flow->reported_consumed >= control->wire->window_bytes / 4 ||
+    bool due = flow->consumed - flow->reported_consumed >= control->wire->region_bytes / 4 ||
                (connection->write_slots > 0 &&
                 connection->writes_seen - flow->reported_writes >= connection->write_slots / 2) ||
                (rdmc_receiver_owes_acknowledgement(receiver) &&
@@ -167,15 +168,15 @@ static inline bool rdmc_receiver_start_read(rdmc_receiver *receiver, rdmc_wire *
                                             const uint8_t *offer) {
     rdmc_inflow *flow = &receiver->flow;
     uint32_t length = rdmc_get32(offer + RDMC_OFFER_RECORD_BYTES);
-    uint32_t bytes = rdmc_get32(offer + RDMC_OFFER_PIECE_BYTES);
-    if (offer[RDMC_ENTRY_KIND] != RDMC_KIND_PIECE ||
+    uint32_t bytes = rdmc_get32(offer + RDMC_OFFER_FRAGMENT_BYTES);
+    if (offer[RDMC_ENTRY_KIND] != RDMC_KIND_FRAGMENT ||
         rdmc_get32(offer + RDMC_ENTRY_LENGTH) != RDMC_OFFER_BYTES ||
         flow->written - flow->consumed < RDMC_OFFER_BYTES ||
         !rdmc_receiver_fits(receiver, length) ||
         (flow->large_filled > 0 && length != flow->large_bytes) ||
         rdmc_get32(offer + RDMC_OFFER_OFFSET) != flow->large_filled || bytes == 0 ||
-        bytes > rdmc_min(RDMC_PIECE_BYTES, length - flow->large_filled)) {
-        return rdmc_violation(&wire->fault, "a piece that does not fit its large record");
+        bytes > rdmc_min(RDMC_FRAGMENT_BYTES, length - flow->large_filled)) {
+        return rdmc_violation(&wire->fault, "a fragment that does not fit its large record");
     }
     if (!wire->calls->has_room(wire, false)) {
         return false;
@@ -190,15 +191,15 @@ static inline bool rdmc_receiver_start_read(rdmc_receiver *receiver, rdmc_wire *
 static inline bool rdmc_receiver_finish_read(rdmc_receiver *receiver, rdmc_wire *wire,
                                              rdmc_record *record) {
     rdmc_inflow *flow = &receiver->flow;
-    const uint8_t *piece = wire->calls->read_result(wire);
-    if (piece == NULL) {
+    const uint8_t *fragment = wire->calls->read_result(wire);
+    if (fragment == NULL) {
         return false;
     }
-    memcpy(receiver->record + flow->large_filled, piece, flow->reading_bytes);
+    memcpy(receiver->record + flow->large_filled, fragment, flow->reading_bytes);
     flow->large_filled += flow->reading_bytes;
     flow->reading_bytes = 0;
     flow->consumed += RDMC_OFFER_BYTES;
-    flow->pieces_done++;
+    flow->fragments_done++;
     if (flow->large_filled < flow->large_bytes) {
         return false;
     }
@@ -216,7 +217,7 @@ static inline bool rdmc_receiver_has_input(const rdmc_receiver *receiver, rdmc_w
 static inline bool rdmc_receiver_take(rdmc_receiver *receiver, rdmc_wire *wire,
                                       rdmc_record *record) {
     rdmc_inflow *flow = &receiver->flow;
-    rdmc_ring ring = {wire->connection.window.bytes, wire->window_bytes};
+    rdmc_ring ring = {wire->connection.region.bytes, wire->region_bytes};
     uint8_t start[RDMC_OFFER_BYTES];
     if (flow->reading_bytes > 0) {
         return rdmc_receiver_finish_read(receiver, wire, record);
@@ -227,7 +228,7 @@ static inline bool rdmc_receiver_take(rdmc_receiver *receiver, rdmc_wire *wire,
     rdmc_ring_get(ring, flow->consumed, start, sizeof start);
     /* Without this the compiler may read the ring again in place of the copy that is checked. */
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    if (start[RDMC_ENTRY_KIND] == RDMC_KIND_PIECE || flow->large_filled > 0) {
+    if (start[RDMC_ENTRY_KIND] == RDMC_KIND_FRAGMENT || flow->large_filled > 0) {
         return rdmc_receiver_start_read(receiver, wire, start) &&
                rdmc_receiver_finish_read(receiver, wire, record);
     }

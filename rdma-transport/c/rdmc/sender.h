@@ -28,8 +28,8 @@ typedef struct {
     uint64_t consumed;
     uint32_t writes;
     uint32_t writes_seen;
-    uint64_t pieces_offered;
-    uint64_t pieces_done;
+    uint64_t fragments_offered;
+    uint64_t fragments_done;
     uint32_t offset_in_record;
 } rdmc_outflow;
 
@@ -98,19 +98,19 @@ static inline rdmc_result rdmc_sender_queue(rdmc_sender *sender, const rdmc_mess
 static inline bool rdmc_sender_on_welcome(rdmc_sender *sender, rdmc_wire *wire,
                                           const uint8_t *message) {
     rdmc_outflow *flow = &sender->flow;
-    uint32_t size = rdmc_get32(message + RDMC_WELCOME_WINDOW_BYTES);
+    uint32_t size = rdmc_get32(message + RDMC_WELCOME_REGION_BYTES);
     uint64_t resume = rdmc_get64(message + RDMC_WELCOME_RESUME);
     if (!flow->introduced || flow->welcomed || resume > (uint64_t)sender->end.position ||
-        size < RDMC_MIN_RING_BYTES || size > RDMC_MAX_WINDOW_BYTES || (size & (size - 1)) != 0) {
+        size < RDMC_MIN_RING_BYTES || size > RDMC_MAX_REGION_BYTES || (size & (size - 1)) != 0) {
         return rdmc_violation(&wire->fault, "a WELCOME out of turn or out of range");
     }
-    bool lends = sender->max_record_bytes + RDMC_RECORD_BYTES > size / 4;
+    bool needs_reads = sender->max_record_bytes + RDMC_RECORD_BYTES > size / 4;
     if (!wire->calls->attach(wire, rdmc_get64(message + RDMC_WELCOME_ADDRESS),
-                             rdmc_get32(message + RDMC_WELCOME_KEY), size, lends)) {
+                             rdmc_get32(message + RDMC_WELCOME_KEY), size, needs_reads)) {
         return false;
     }
     flow->welcomed = true;
-    flow->ring.bytes = wire->connection.window.bytes;
+    flow->ring.bytes = wire->connection.region.bytes;
     flow->ring.size = size;
     flow->write_slots = rdmc_get32(message + RDMC_WELCOME_WRITE_SLOTS);
     flow->max_record_bytes = rdmc_get32(message + RDMC_WELCOME_MAX_RECORD);
@@ -144,11 +144,11 @@ static inline bool rdmc_sender_on_status(rdmc_sender *sender, rdmc_wire *wire,
                                        rdmc_get64(message + RDMC_STATUS_ACKNOWLEDGED));
 }
 
-static inline bool rdmc_sender_on_done(rdmc_outflow *flow, rdmc_wire *wire, uint64_t pieces) {
-    if (pieces < flow->pieces_done || pieces > flow->pieces_offered) {
-        return rdmc_violation(&wire->fault, "a DONE for a piece that was not on offer");
+static inline bool rdmc_sender_on_done(rdmc_outflow *flow, rdmc_wire *wire, uint64_t fragments) {
+    if (fragments < flow->fragments_done || fragments > flow->fragments_offered) {
+        return rdmc_violation(&wire->fault, "a DONE for a fragment that was not on offer");
     }
-    flow->pieces_done = pieces;
+    flow->fragments_done = fragments;
     return true;
 }
 
@@ -160,7 +160,8 @@ static inline void rdmc_sender_on_message(rdmc_sender *sender, rdmc_control *con
     } else if (type == RDMC_STATUS) {
         rdmc_sender_on_status(sender, control->wire, message);
     } else if (type == RDMC_DONE) {
-        rdmc_sender_on_done(&sender->flow, control->wire, rdmc_get64(message + RDMC_DONE_PIECES));
+        rdmc_sender_on_done(&sender->flow, control->wire,
+                            rdmc_get64(message + RDMC_DONE_FRAGMENTS));
     } else if (type == RDMC_CLOSE && sender->flow.welcomed) {
         rdmc_sender_on_acknowledged(sender, control->wire,
                                     rdmc_get64(message + RDMC_CLOSE_ACKNOWLEDGED));
@@ -186,27 +187,28 @@ static inline uint32_t rdmc_sender_stage_records(rdmc_sender *sender, uint64_t r
  * Copies a large record's next fragment into a free buffer, and puts an offer for it in the ring.
  * Returns the offer's size, or 0 if there is no free buffer or no room in the ring.
  */
-static inline uint32_t rdmc_sender_stage_piece(rdmc_sender *sender, rdmc_window loans,
-                                               uint64_t room) {
+static inline uint32_t rdmc_sender_stage_fragment(rdmc_sender *sender, rdmc_region read_region,
+                                                  uint64_t room) {
     rdmc_outflow *flow = &sender->flow;
-    if (room < RDMC_OFFER_BYTES || flow->pieces_offered - flow->pieces_done == RDMC_LOAN_PIECES) {
+    if (room < RDMC_OFFER_BYTES ||
+        flow->fragments_offered - flow->fragments_done == RDMC_READ_FRAGMENTS) {
         return 0;
     }
     uint32_t length = rdmc_sender_length(sender, sender->unsent);
-    uint32_t bytes = (uint32_t)rdmc_min(length - flow->offset_in_record, RDMC_PIECE_BYTES);
-    size_t slot = flow->pieces_offered++ % RDMC_LOAN_PIECES * RDMC_PIECE_BYTES;
-    rdmc_ring_get(sender->backlog, sender->unsent.at + flow->offset_in_record, loans.bytes + slot,
-                  bytes);
+    uint32_t bytes = (uint32_t)rdmc_min(length - flow->offset_in_record, RDMC_FRAGMENT_BYTES);
+    size_t slot = flow->fragments_offered++ % RDMC_READ_FRAGMENTS * RDMC_FRAGMENT_BYTES;
+    rdmc_ring_get(sender->backlog, sender->unsent.at + flow->offset_in_record,
+                  read_region.bytes + slot, bytes);
 
     uint8_t offer[RDMC_OFFER_BYTES] = {0};
     rdmc_put32(offer + RDMC_ENTRY_LENGTH, sizeof offer);
-    offer[RDMC_ENTRY_KIND] = RDMC_KIND_PIECE;
+    offer[RDMC_ENTRY_KIND] = RDMC_KIND_FRAGMENT;
     rdmc_put64(offer + RDMC_ENTRY_POSITION, (uint64_t)sender->unsent.position);
     rdmc_put32(offer + RDMC_OFFER_RECORD_BYTES, length);
     rdmc_put32(offer + RDMC_OFFER_OFFSET, flow->offset_in_record);
-    rdmc_put32(offer + RDMC_OFFER_PIECE_BYTES, bytes);
-    rdmc_put32(offer + RDMC_OFFER_KEY, loans.key);
-    rdmc_put64(offer + RDMC_OFFER_ADDRESS, loans.address + slot);
+    rdmc_put32(offer + RDMC_OFFER_FRAGMENT_BYTES, bytes);
+    rdmc_put32(offer + RDMC_OFFER_KEY, read_region.key);
+    rdmc_put64(offer + RDMC_OFFER_ADDRESS, read_region.address + slot);
     rdmc_ring_put(flow->ring, flow->written, offer, sizeof offer);
 
     flow->offset_in_record += bytes;
@@ -238,7 +240,7 @@ static inline void rdmc_sender_write(rdmc_sender *sender, rdmc_wire *wire) {
     uint64_t quarter = flow->ring.size / 4;
     uint64_t room = rdmc_min(quarter, flow->consumed + flow->ring.size - flow->written);
     uint32_t bytes = length > quarter
-                         ? rdmc_sender_stage_piece(sender, wire->connection.loans, room)
+                         ? rdmc_sender_stage_fragment(sender, wire->connection.read_region, room)
                          : rdmc_sender_stage_records(sender, room & ~(uint64_t)7);
     if (bytes > 0) {
         wire->calls->announce(wire, flow->ring, flow->written, bytes);

@@ -21,8 +21,8 @@
 
 enum {
     RDMC_SHM_WRITTEN = 0,
-    RDMC_SHM_LOANS = 12288,
-    RDMC_SHM_WINDOW = RDMC_SHM_LOANS + RDMC_LOAN_PIECES * RDMC_PIECE_BYTES
+    RDMC_SHM_READ_REGION = 12288,
+    RDMC_SHM_REGION = RDMC_SHM_READ_REGION + RDMC_READ_FRAGMENTS * RDMC_FRAGMENT_BYTES
 };
 
 /* The file offsets of one side's message counter, sleep flag and mailbox. */
@@ -44,7 +44,7 @@ typedef struct {
     rdmc_shm_side theirs;
     uint64_t messages_sent;
     uint64_t messages_taken;
-    const uint8_t *piece;
+    const uint8_t *fragment;
 } rdmc_shm;
 
 static inline uint64_t *rdmc_shm_counter(rdmc_shm *shm, size_t offset) {
@@ -120,16 +120,16 @@ static inline void rdmc_shm_announce(rdmc_wire *wire, rdmc_ring ring, uint64_t a
 static inline void rdmc_shm_start_read(rdmc_wire *wire, uint64_t address, uint32_t key,
                                        uint32_t bytes) {
     rdmc_shm *shm = (rdmc_shm *)wire;
-    bool inside = address >= RDMC_SHM_LOANS && address <= RDMC_SHM_WINDOW - bytes;
+    bool inside = address >= RDMC_SHM_READ_REGION && address <= RDMC_SHM_REGION - bytes;
     (void)key;
-    shm->piece = inside ? shm->file + address : NULL;
+    shm->fragment = inside ? shm->file + address : NULL;
     if (!inside) {
-        rdmc_violation(&wire->fault, "a piece outside the loan area");
+        rdmc_violation(&wire->fault, "a fragment outside the read region");
     }
 }
 
 static inline const uint8_t *rdmc_shm_read_result(rdmc_wire *wire) {
-    return ((rdmc_shm *)wire)->piece;
+    return ((rdmc_shm *)wire)->fragment;
 }
 
 static inline void rdmc_shm_check_peer(rdmc_wire *wire) {

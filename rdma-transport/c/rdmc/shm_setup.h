@@ -87,8 +87,8 @@ static inline void rdmc_shm_stop_listening(rdmc_wire *wire) {
 static inline bool rdmc_shm_map(rdmc_shm *shm, int file) {
     int seals = fcntl(file, F_GET_SEALS);
     off_t bytes = lseek(file, 0, SEEK_END);
-    if (seals < 0 || !(seals & F_SEAL_SHRINK) || bytes <= RDMC_SHM_WINDOW ||
-        bytes - RDMC_SHM_WINDOW > RDMC_MAX_WINDOW_BYTES) {
+    if (seals < 0 || !(seals & F_SEAL_SHRINK) || bytes <= RDMC_SHM_REGION ||
+        bytes - RDMC_SHM_REGION > RDMC_MAX_REGION_BYTES) {
         return rdmc_violation(&shm->wire.fault, "no sealed shared memory of a possible size");
     }
     void *memory =
@@ -98,10 +98,10 @@ static inline bool rdmc_shm_map(rdmc_shm *shm, int file) {
     }
     shm->file = (uint8_t *)memory;
     shm->file_bytes = (size_t)bytes;
-    rdmc_window window = {shm->file + RDMC_SHM_WINDOW, RDMC_SHM_WINDOW, 0};
-    rdmc_window loans = {shm->file + RDMC_SHM_LOANS, RDMC_SHM_LOANS, 0};
-    shm->wire.connection.window = window;
-    shm->wire.connection.loans = loans;
+    rdmc_region region = {shm->file + RDMC_SHM_REGION, RDMC_SHM_REGION, 0};
+    rdmc_region read_region = {shm->file + RDMC_SHM_READ_REGION, RDMC_SHM_READ_REGION, 0};
+    shm->wire.connection.region = region;
+    shm->wire.connection.read_region = read_region;
     return true;
 }
 
@@ -111,7 +111,7 @@ static inline bool rdmc_shm_map(rdmc_shm *shm, int file) {
  */
 static inline bool rdmc_shm_create(rdmc_shm *shm, int *file) {
     *file = memfd_create("rdmc", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-    if (*file < 0 || fallocate(*file, 0, 0, RDMC_SHM_WINDOW + (off_t)shm->wire.window_bytes) != 0 ||
+    if (*file < 0 || fallocate(*file, 0, 0, RDMC_SHM_REGION + (off_t)shm->wire.region_bytes) != 0 ||
         fcntl(*file, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) != 0) {
         return rdmc_shm_fail(shm, "make shared memory");
     }
@@ -211,10 +211,10 @@ static inline bool rdmc_shm_meet(rdmc_wire *wire) {
 }
 
 static inline bool rdmc_shm_attach(rdmc_wire *wire, uint64_t address, uint32_t key, uint32_t bytes,
-                                   bool lends) {
-    (void)key, (void)lends;
-    return (address == RDMC_SHM_WINDOW && bytes <= ((rdmc_shm *)wire)->file_bytes - address) ||
-           rdmc_violation(&wire->fault, "a window outside its shared memory");
+                                   bool needs_reads) {
+    (void)key, (void)needs_reads;
+    return (address == RDMC_SHM_REGION && bytes <= ((rdmc_shm *)wire)->file_bytes - address) ||
+           rdmc_violation(&wire->fault, "a region outside its shared memory");
 }
 
 static inline void rdmc_shm_hang_up(rdmc_wire *wire, int linger_ms) {

@@ -63,12 +63,12 @@ static inline bool rdmc_table_take(rdmc_table *table, const uint8_t *shared, rdm
     return rdmc_get64(copy + RDMC_COPY_CHECKSUM) == rdmc_table_checksum(copy, used);
 }
 
-static inline rdmc_result rdmc_table_slot(rdmc_table *table, const uint8_t *window, uint32_t slot,
+static inline rdmc_result rdmc_table_slot(rdmc_table *table, const uint8_t *region, uint32_t slot,
                                           rdmc_record *record) {
     if (slot >= table->slots) {
         return RDMC_ABSENT;
     }
-    const uint8_t *first = window + (size_t)slot * RDMC_TABLE_COPIES * table->copy_bytes;
+    const uint8_t *first = region + (size_t)slot * RDMC_TABLE_COPIES * table->copy_bytes;
     const uint8_t *copies[RDMC_TABLE_COPIES] = {first, first + table->copy_bytes};
     uint64_t *seen = &table->versions[slot];
     for (int tries = 0; tries < RDMC_TABLE_TRIES; tries++) {
@@ -95,13 +95,13 @@ static inline rdmc_result rdmc_table_slot(rdmc_table *table, const uint8_t *wind
  * Tries the remembered slot, then all slots in use. A cleared key's slot can be given to another
  * key, so the key is compared even in the remembered slot.
  */
-static inline rdmc_result rdmc_table_search(rdmc_table *table, const uint8_t *window,
+static inline rdmc_result rdmc_table_search(rdmc_table *table, const uint8_t *region,
                                             rdmc_bytes key, uint32_t *slot, rdmc_record *record) {
-    rdmc_result result = rdmc_table_slot(table, window, *slot, record);
+    rdmc_result result = rdmc_table_slot(table, region, *slot, record);
     bool found = result == RDMC_OK && rdmc_bytes_equal(record->key, key);
     bool overtaken = false;
     for (uint32_t each = 0; !found; each++) {
-        result = rdmc_table_slot(table, window, each, record);
+        result = rdmc_table_slot(table, region, each, record);
         if (result == RDMC_ABSENT) {
             return overtaken ? RDMC_AGAIN : RDMC_ABSENT;
         }

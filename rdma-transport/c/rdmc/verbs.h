@@ -31,8 +31,8 @@ typedef struct {
     struct ibv_cq *completions;
     struct ibv_mr *inbox;
     struct ibv_mr *outbox;
-    struct ibv_mr *window; /* The receiver's ring or table, or the sender's staging copy. */
-    struct ibv_mr *pieces; /* The sender's fragment buffers, or the target of a receiver's READ. */
+    struct ibv_mr *region; /* The receiver's ring or table, or the sender's staging copy. */
+    struct ibv_mr *fragments; /* The sender's read region, or the target of a receiver's READ. */
     uint32_t inline_bytes;
     uint64_t remote_address;
     uint32_t remote_key;
@@ -172,7 +172,7 @@ static inline void rdmc_verbs_announce(rdmc_wire *wire, rdmc_ring ring, uint64_t
     struct ibv_send_wr chain[2];
     for (size_t i = 0, left = bytes; left > 0; i++) {
         size_t offset = (at + bytes - left) % ring.size;
-        spans[i] = rdmc_verbs_span(queues->window, offset, rdmc_min(left, ring.size - offset));
+        spans[i] = rdmc_verbs_span(queues->region, offset, rdmc_min(left, ring.size - offset));
         left -= spans[i].length;
         chain[i] = rdmc_verbs_request(
             queues, left > 0 ? IBV_WR_RDMA_WRITE : IBV_WR_RDMA_WRITE_WITH_IMM, &spans[i], false);
@@ -187,7 +187,7 @@ static inline void rdmc_verbs_announce(rdmc_wire *wire, rdmc_ring ring, uint64_t
 static inline void rdmc_verbs_start_read(rdmc_wire *wire, uint64_t address, uint32_t key,
                                          uint32_t bytes) {
     rdmc_queues *queues = rdmc_queues_of(wire);
-    struct ibv_sge span = rdmc_verbs_span(queues->pieces, 0, bytes);
+    struct ibv_sge span = rdmc_verbs_span(queues->fragments, 0, bytes);
     struct ibv_send_wr request = rdmc_verbs_request(queues, IBV_WR_RDMA_READ, &span, true);
     request.wr.rdma.remote_addr = address;
     request.wr.rdma.rkey = key;
@@ -197,7 +197,7 @@ static inline void rdmc_verbs_start_read(rdmc_wire *wire, uint64_t address, uint
 
 static inline const uint8_t *rdmc_verbs_read_result(rdmc_wire *wire) {
     rdmc_queues *queues = rdmc_queues_of(wire);
-    return queues->completed >= queues->awaited_read ? (uint8_t *)queues->pieces->addr : NULL;
+    return queues->completed >= queues->awaited_read ? (uint8_t *)queues->fragments->addr : NULL;
 }
 
 /*

@@ -48,9 +48,9 @@ static inline void rdmc_verbs_release(struct ibv_mr *region) {
     }
 }
 
-static inline rdmc_window rdmc_verbs_window(const struct ibv_mr *region) {
-    rdmc_window window = {(uint8_t *)region->addr, (uintptr_t)region->addr, region->rkey};
-    return window;
+static inline rdmc_region rdmc_verbs_region(const struct ibv_mr *region) {
+    rdmc_region region = {(uint8_t *)region->addr, (uintptr_t)region->addr, region->rkey};
+    return region;
 }
 
 /*
@@ -77,16 +77,16 @@ static inline bool rdmc_verbs_create_pair(rdmc_queues *queues) {
     }
 }
 
-static inline bool rdmc_verbs_open_window(rdmc_wire *wire) {
+static inline bool rdmc_verbs_open_region(rdmc_wire *wire) {
     rdmc_queues *queues = rdmc_queues_of(wire);
-    if (!rdmc_verbs_register(wire, &queues->window, wire->window_bytes,
+    if (!rdmc_verbs_register(wire, &queues->region, wire->region_bytes,
                              IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE)) {
         return false;
     }
-    wire->connection.window = rdmc_verbs_window(queues->window);
+    wire->connection.region = rdmc_verbs_region(queues->region);
     wire->connection.write_slots = RDMC_VERBS_WRITE_SLOTS;
     return wire->role != RDMC_RECEIVER ||
-           rdmc_verbs_register(wire, &queues->pieces, wire->read_bytes, IBV_ACCESS_LOCAL_WRITE);
+           rdmc_verbs_register(wire, &queues->fragments, wire->read_bytes, IBV_ACCESS_LOCAL_WRITE);
 }
 
 /*
@@ -108,7 +108,7 @@ static inline bool rdmc_verbs_create(rdmc_wire *wire) {
         rdmc_verbs_register(wire, &queues->outbox, RDMC_CONTROL_SLOTS * RDMC_CONTROL_BYTES, 0) &&
         rdmc_verbs_register(wire, &queues->inbox, (size_t)RDMC_VERBS_RECEIVES * RDMC_CONTROL_BYTES,
                             IBV_ACCESS_LOCAL_WRITE) &&
-        (wire->role == RDMC_SENDER || rdmc_verbs_open_window(wire));
+        (wire->role == RDMC_SENDER || rdmc_verbs_open_region(wire));
     for (size_t buffer = 0; made && buffer < RDMC_VERBS_RECEIVES; buffer++) {
         made = rdmc_verbs_post_receive(wire, buffer);
     }
@@ -120,18 +120,19 @@ static inline bool rdmc_verbs_create(rdmc_wire *wire) {
  * registers the fragment buffers if any record could be large enough to need them.
  */
 static inline bool rdmc_verbs_attach(rdmc_wire *wire, uint64_t address, uint32_t key,
-                                     uint32_t bytes, bool lends) {
+                                     uint32_t bytes, bool needs_reads) {
     rdmc_queues *queues = rdmc_queues_of(wire);
     queues->remote_address = address;
     queues->remote_key = key;
-    if (!rdmc_verbs_register(wire, &queues->window, bytes, 0) ||
-        (lends && !rdmc_verbs_register(wire, &queues->pieces, RDMC_LOAN_PIECES * RDMC_PIECE_BYTES,
-                                       IBV_ACCESS_REMOTE_READ))) {
+    if (!rdmc_verbs_register(wire, &queues->region, bytes, 0) ||
+        (needs_reads &&
+         !rdmc_verbs_register(wire, &queues->fragments, RDMC_READ_FRAGMENTS * RDMC_FRAGMENT_BYTES,
+                              IBV_ACCESS_REMOTE_READ))) {
         return false;
     }
-    wire->connection.window = rdmc_verbs_window(queues->window);
-    if (lends) {
-        wire->connection.loans = rdmc_verbs_window(queues->pieces);
+    wire->connection.region = rdmc_verbs_region(queues->region);
+    if (needs_reads) {
+        wire->connection.read_region = rdmc_verbs_region(queues->fragments);
     }
     return true;
 }
@@ -165,8 +166,8 @@ static inline void rdmc_verbs_hang_up(rdmc_wire *wire, int linger_ms) {
     }
     rdmc_verbs_release(queues->inbox);
     rdmc_verbs_release(queues->outbox);
-    rdmc_verbs_release(queues->window);
-    rdmc_verbs_release(queues->pieces);
+    rdmc_verbs_release(queues->region);
+    rdmc_verbs_release(queues->fragments);
     if (queues->domain != NULL) {
         ibv_dealloc_pd(queues->domain);
     }

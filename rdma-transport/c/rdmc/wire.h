@@ -1,9 +1,6 @@
 /*
  * The interface between the protocol and a transport. Shared memory and verbs each implement it as
  * one rdmc_wire_calls.
- *
- * In these headers' identifiers, a `window` is a memory region, a `piece` is a fragment of a large
- * record, and the `loans` are the buffers from which the receiver reads a sender's fragments.
  */
 #ifndef RDMC_WIRE_H
 #define RDMC_WIRE_H
@@ -17,10 +14,10 @@
 enum {
     RDMC_CONTROL_BYTES = 512,
     RDMC_CONTROL_SLOTS = 8,
-    RDMC_PIECE_BYTES = 256 << 10,
-    RDMC_LOAN_PIECES = 4,
+    RDMC_FRAGMENT_BYTES = 256 << 10,
+    RDMC_READ_FRAGMENTS = 4,
     RDMC_MIN_RING_BYTES = 4096,
-    RDMC_MAX_WINDOW_BYTES = 256 << 20,
+    RDMC_MAX_REGION_BYTES = 256 << 20,
     RDMC_WIRE_DESCRIPTORS = 2
 };
 
@@ -29,12 +26,12 @@ typedef struct {
     uint8_t *bytes;
     uint64_t address;
     uint32_t key;
-} rdmc_window;
+} rdmc_region;
 
 /* The transport's state for one connection. It is zeroed before the next. */
 typedef struct {
-    rdmc_window window; /* The ring or table. On verbs, a sender has a local staging copy. */
-    rdmc_window loans;  /* The sender's buffers for the fragments of large records. */
+    rdmc_region region; /* The ring or table. On verbs, a sender has a local staging copy. */
+    rdmc_region read_region;  /* The sender's buffers for the fragments of large records. */
     uint32_t write_slots;
     uint32_t writes_seen;
     uint64_t written; /* The ring bytes that the peer has announced. It is not yet checked. */
@@ -55,7 +52,7 @@ typedef struct {
     bool (*listen)(rdmc_wire *, const char *address);
     bool (*dial)(rdmc_wire *, const char *address);
     bool (*meet)(rdmc_wire *);
-    bool (*attach)(rdmc_wire *, uint64_t address, uint32_t key, uint32_t bytes, bool lends);
+    bool (*attach)(rdmc_wire *, uint64_t address, uint32_t key, uint32_t bytes, bool needs_reads);
     void (*hang_up)(rdmc_wire *, int linger_ms);
     void (*stop_listening)(rdmc_wire *);
 
@@ -80,7 +77,7 @@ typedef struct {
 struct rdmc_wire {
     const rdmc_wire_calls *calls;
     rdmc_role role;
-    uint32_t window_bytes; /* The size of a receiver's ring or table. */
+    uint32_t region_bytes; /* The size of a receiver's ring or table. */
     uint32_t read_bytes;   /* The longest fragment that a receiver may have to fetch. */
     uint32_t socket_mode;
     rdmc_connection connection;

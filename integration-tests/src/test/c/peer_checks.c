@@ -180,7 +180,7 @@ static void a_corrupt_entry_ends_the_connection(void) {
         CHECK(send_noise(0) == RDMC_OK && send_noise(cases[i][0]) == RDMC_OK);
         next_record();
         UNTIL(receiver.receiver.flow.written == RDMC_RECORD_BYTES + 40) {}
-        receiver.wire->connection.window.bytes[RDMC_RECORD_BYTES + cases[i][1]] ^= 0x40;
+        receiver.wire->connection.region.bytes[RDMC_RECORD_BYTES + cases[i][1]] ^= 0x40;
         UNTIL((result = rdmc_receive(&receiver, &record)) != RDMC_AGAIN) {}
         CHECK(result == RDMC_DOWN && says(&receiver, " broke"));
     }
@@ -195,21 +195,21 @@ static void write_copy(uint8_t *copy, uint64_t version) {
 }
 
 static void a_torn_copy_is_never_taken_nor_an_older_one_after_a_newer(void) {
-    uint8_t window[128] = {0}, copy[64];
+    uint8_t region[128] = {0}, copy[64];
     uint64_t seen = 0;
     rdmc_table table = {.slots = 1, .copy_bytes = 64, .copy = copy, .versions = &seen};
     rdmc_record record;
-    CHECK(rdmc_table_slot(&table, window, 0, &record) == RDMC_ABSENT);
-    write_copy(window, 1);
-    write_copy(window + 64, 2);
-    for (size_t byte = 64; byte < sizeof window; byte++) {
-        window[byte] ^= 0x81;
-        CHECK(rdmc_table_slot(&table, window, 0, &record) == RDMC_OK && record.position == 1);
-        window[byte] ^= 0x81;
+    CHECK(rdmc_table_slot(&table, region, 0, &record) == RDMC_ABSENT);
+    write_copy(region, 1);
+    write_copy(region + 64, 2);
+    for (size_t byte = 64; byte < sizeof region; byte++) {
+        region[byte] ^= 0x81;
+        CHECK(rdmc_table_slot(&table, region, 0, &record) == RDMC_OK && record.position == 1);
+        region[byte] ^= 0x81;
     }
-    CHECK(rdmc_table_slot(&table, window, 0, &record) == RDMC_OK && record.position == 2);
-    window[100] ^= 1;
-    CHECK(rdmc_table_slot(&table, window, 0, &record) == RDMC_AGAIN);
+    CHECK(rdmc_table_slot(&table, region, 0, &record) == RDMC_OK && record.position == 2);
+    region[100] ^= 1;
+    CHECK(rdmc_table_slot(&table, region, 0, &record) == RDMC_AGAIN);
 }
 
 #define RUN(test) (test(), close_pair(), puts(#test))
