@@ -48,8 +48,8 @@ static inline void rdmc_verbs_release(struct ibv_mr *region) {
     }
 }
 
-static inline rdmc_region rdmc_verbs_region(const struct ibv_mr *region) {
-    rdmc_region region = {(uint8_t *)region->addr, (uintptr_t)region->addr, region->rkey};
+static inline rdmc_region rdmc_verbs_region(const struct ibv_mr *mr) {
+    rdmc_region region = {(uint8_t *)mr->addr, (uintptr_t)mr->addr, mr->rkey};
     return region;
 }
 

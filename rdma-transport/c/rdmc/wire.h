@@ -30,8 +30,8 @@ typedef struct {
 
 /* The transport's state for one connection. It is zeroed before the next. */
 typedef struct {
-    rdmc_region region; /* The ring or table. On verbs, a sender has a local staging copy. */
-    rdmc_region read_region;  /* The sender's buffers for the fragments of large records. */
+    rdmc_region region;      /* The ring or table. On verbs, a sender has a local staging copy. */
+    rdmc_region read_region; /* The sender's buffers for the fragments of large records. */
     uint32_t write_slots;
     uint32_t writes_seen;
     uint64_t written; /* The ring bytes that the peer has announced. It is not yet checked. */

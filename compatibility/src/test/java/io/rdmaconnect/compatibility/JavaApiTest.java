@@ -1,5 +1,7 @@
 package io.rdmaconnect.compatibility;
 
+import static java.lang.reflect.Modifier.ABSTRACT;
+import static java.lang.reflect.Modifier.PUBLIC;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
@@ -18,6 +20,8 @@ class JavaApiTest {
   @Test
   void namesWhatWentOrChangedAndPassesAdditions() throws Throwable {
     Map<String, byte[]> before = JavaApi.classFiles();
+    // Users have no constructor for this class, so it may gain abstract methods.
+    edit(before, "formats/SampleWriter", type -> type.setModifiers(PUBLIC | ABSTRACT));
     Map<String, byte[]> after = new TreeMap<>(before);
     after.remove("io/rdmaconnect/formats/AvroNames.class");
     edit(after, "transport/Cidr", type -> type.removeMethod(type.getDeclaredMethod("contains")));

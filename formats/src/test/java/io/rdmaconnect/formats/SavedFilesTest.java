@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -49,6 +50,7 @@ class SavedFilesTest {
         CSV.replace("\n", ",note\n").replace('-', '\u2212'),
         "12\" rack, \"bay 4\n\"Probe\" A\n" + CSV,
         CSV.replace("\n11", "\n\uFEFF" + HEADER + "11"),
+        "\"secs\",\"nsecs\",\"offset\",\"sequence\",\"U\" [V],b,c\n" + ROWS,
         "sep=;\n" + CSV.replace(',', ';'),
         "2026 bay 4, test sequence 2\nRate,1000\n\n" + CSV.substring(2),
         "# The sequence and the offset are the rig's\n" + ROWS,
@@ -87,6 +89,36 @@ class SavedFilesTest {
     assertThat(Codecs.read(Codecs.codec("csv", SIGNALS), titled)).isEqualTo(SAMPLES);
     assertThatThrownBy(() -> Codecs.read(Codecs.codec("jsonl", ""), keyed))
         .hasMessageStartingWith("Line 1: The key is not UTF-8");
+  }
+
+  @Test
+  void aKeyMayHoldTheReplacementCharacterItself() throws IOException {
+    assertThat(Codecs.read(Codecs.codec("jsonl", ""), "{\"values\":[1],\"key\":\"a\uFFFD\"}"))
+        .hasSize(1);
+  }
+
+  @Test
+  void aTailOfZerosIsNotReadAsAShorterNumber() {
+    assertThatThrownBy(() -> Codecs.read(Codecs.codec("csv", ""), "1,0,nan,1,12.3\0\0"))
+        .hasMessageStartingWith("Line 1: It holds a zero byte");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "json", "jsonl", "avro"})
+  void aSampleIsReadFromAPipeThatStaysOpen(String format) throws IOException {
+    SampleCodec codec = Codecs.codec(format, SIGNALS);
+    var pipe =
+        new ByteArrayInputStream(Codecs.write(codec, SAMPLES)) {
+          @Override
+          public synchronized int read(byte[] into, int offset, int length) {
+            assertThat(pos).as("the bytes read when it asks for more").isLessThan(count);
+            return super.read(into, offset, length);
+          }
+        };
+    var first = new Sample();
+
+    assertThat(codec.reader(pipe).read(first)).isTrue();
+    assertThat(first).isEqualTo(SAMPLES.getFirst());
   }
 
   @ParameterizedTest

@@ -1,5 +1,6 @@
 package io.rdmaconnect.formats.json;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -20,6 +21,9 @@ public final class JsonKafkaCodec extends JsonObjectCodec {
   private static final String TIMESTAMP = "timestamp";
   private static final String SEQUENCE = "sequence";
   private static final long NANOS_PER_MILLI = 1_000_000;
+
+  /** Has the limits by which the key was checked, and not those for a peer's message. */
+  private static final JsonFactory SCHEMAS = new JsonFactory();
 
   private final @Nullable String givenSchema;
   private final ValueOrder order = new ValueOrder(signals);
@@ -80,7 +84,7 @@ public final class JsonKafkaCodec extends JsonObjectCodec {
     if (givenSchema == null) {
       writeSchema(sample, json);
     } else {
-      try (JsonParser schema = Json.FACTORY.createParser(givenSchema)) {
+      try (JsonParser schema = SCHEMAS.createParser(givenSchema)) {
         schema.nextToken();
         json.copyCurrentStructure(schema);
       }

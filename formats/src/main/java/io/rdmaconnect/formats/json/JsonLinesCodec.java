@@ -22,7 +22,9 @@ public final class JsonLinesCodec extends SampleCodec {
 
   @Override
   protected void decodeMessage(byte[] bytes, int from, int to, SampleBatch into) {
-    Lines.readAll(samplesOf(Lines.ofMessage(bytes, from, to, '\n')), line.sample(), into);
+    // A message's key is not used, so it cannot be garbled.
+    var source = new JsonLineSource(Lines.ofMessage(bytes, from, to, '\n'), signals, () -> true);
+    Lines.readAll(samplesOf(source), line.sample(), into);
   }
 
   @Override
@@ -32,11 +34,10 @@ public final class JsonLinesCodec extends SampleCodec {
 
   @Override
   protected SampleReader openFile(InputStream in) {
-    return samplesOf(Lines.ofFile(in, '\n', Lines.MAX_SAMPLE_CHARS));
+    return samplesOf(JsonLineSource.ofFile(in, signals, Lines.MAX_SAMPLE_CHARS));
   }
 
-  private SampleReader samplesOf(Lines lines) {
-    var source = new JsonLineSource(lines, signals);
+  private SampleReader samplesOf(JsonLineSource source) {
     return new SampleReader() {
       @Override
       public boolean read(Sample into) throws IOException {
@@ -51,7 +52,7 @@ public final class JsonLinesCodec extends SampleCodec {
 
       @Override
       public String position() {
-        return lines.position();
+        return source.position();
       }
     };
   }

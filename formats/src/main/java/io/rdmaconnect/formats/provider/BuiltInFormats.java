@@ -10,7 +10,6 @@ import io.rdmaconnect.formats.binary.OpalAsyncIpCodec;
 import io.rdmaconnect.formats.binary.RawCodec;
 import io.rdmaconnect.formats.binary.VillasBinaryCodec;
 import io.rdmaconnect.formats.binary.VillasInfinibandCodec;
-import io.rdmaconnect.formats.codec.Lines;
 import io.rdmaconnect.formats.json.JsonCodec;
 import io.rdmaconnect.formats.json.JsonKafkaCodec;
 import io.rdmaconnect.formats.json.JsonLineSource;
@@ -53,6 +52,6 @@ public final class BuiltInFormats extends FormatProvider {
 
   @Override
   protected LineSource openLines(InputStream in, Signals signals, int maxLineChars) {
-    return new JsonLineSource(Lines.ofFile(in, '\n', maxLineChars), signals);
+    return JsonLineSource.ofFile(in, signals, maxLineChars);
   }
 }

@@ -41,6 +41,10 @@ final class Cells {
 
   /** The cells, without their quotes and the blanks around them. */
   static List<String> split(String line, char separator) {
+    if (line.indexOf(0) >= 0) {
+      throw new FormatException(
+          "It holds a zero byte, as a crash can leave. Cut the damaged part, or check the format.");
+    }
     String text = separator == BLANKS ? BLANK_RUN.matcher(line.strip()).replaceAll(" ") : line;
     CsvSchema schema = CsvSchema.emptySchema().withColumnSeparator(separator);
     try {
@@ -48,7 +52,9 @@ final class Cells {
         return split(text, schema);
       } catch (JsonProcessingException strayQuote) {
         // A title may have one. In a sample, the quote then shows up as a bad number.
-        return split(text, schema.withoutQuoteChar());
+        List<String> cells = split(text, schema.withoutQuoteChar());
+        cells.replaceAll(cell -> cell.replaceFirst("^\"([^\"]*)\"$", "$1"));
+        return cells;
       }
     } catch (IOException impossible) {
       throw new UncheckedIOException(impossible);
