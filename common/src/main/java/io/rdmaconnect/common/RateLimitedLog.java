@@ -40,11 +40,6 @@ public final class RateLimitedLog {
     written++;
     String more = leftOut == 0 ? "" : " (" + leftOut + " warnings like this were left out.)";
     leftOut = 0;
-    log.accept(oneLine(message.get()) + more);
-  }
-
-  /** Shortens text that may come from a peer, and removes what could forge a log line. */
-  public static String oneLine(String text) {
-    return SafeText.shorten(text, MAX_CHARS);
+    log.accept(SafeText.shorten(message.get(), MAX_CHARS) + more);
   }
 }

@@ -13,10 +13,7 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The config keys of a link, declared once for the connectors, the command line and the reference.
- * {@link LinkSettings#parse} reads them.
- */
+/** The config keys of a link, for the connectors, the command line and the reference. */
 public enum LinkKey implements Declared {
   TRANSPORT(
       Group.LINK.key("rdma.transport", oneOf("rc", "ud", "shm"), "rc"),

@@ -9,10 +9,7 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Finds the {@link SequenceTracker} that a sample belongs to: its Kafka key's, or else its
- * sender's.
- */
+/** Finds a sample's {@link SequenceTracker}: its Kafka key's, or else its sender's. */
 final class SequenceTrackers {
   /** Longer keys are told apart by their first bytes, so that keys cannot fill the heap. */
   private static final int MAX_KEY_BYTES = 256;

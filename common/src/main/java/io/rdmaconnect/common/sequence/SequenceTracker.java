@@ -47,10 +47,7 @@ public final class SequenceTracker {
     started = false;
   }
 
-  /**
-   * Notes a new connection from a sender that never resends. If its next sample is not ahead, the
-   * sender has restarted.
-   */
+  /** After this, a sample that is not ahead is a restart. For senders that never resend. */
   public void reconnected() {
     reconnected = true;
   }

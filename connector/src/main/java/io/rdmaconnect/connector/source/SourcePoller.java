@@ -1,6 +1,7 @@
 package io.rdmaconnect.connector.source;
 
 import io.rdmaconnect.common.RateLimitedLog;
+import io.rdmaconnect.common.SafeText;
 import io.rdmaconnect.connector.metrics.MetricsMBean;
 import io.rdmaconnect.connector.records.SampleStructs;
 import io.rdmaconnect.connector.source.offsets.OffsetReader;
@@ -167,7 +168,7 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
       }
       warnIfLarge(stream, message.payloadBytes());
     } catch (FormatException | DataException e) {
-      String reason = RateLimitedLog.oneLine(String.valueOf(e.getMessage()));
+      String reason = SafeText.shorten(String.valueOf(e.getMessage()), 2000);
       logRejection(stream, reason);
       assembler.reject(message, reason);
     } catch (RetriableException e) {

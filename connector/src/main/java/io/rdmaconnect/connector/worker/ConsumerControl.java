@@ -9,10 +9,7 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkTaskContext;
 
-/**
- * Seeks, pauses and wakes a sink task's consumer, on the task's thread. Each method says what it
- * assumes of the worker.
- */
+/** Seeks, pauses and wakes a sink task's consumer, on the task's thread. */
 public final class ConsumerControl {
   private final SinkTaskContext context;
   private final Map<TopicPartition, Long> pendingSeeks = new HashMap<>();

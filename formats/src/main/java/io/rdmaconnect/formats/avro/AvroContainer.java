@@ -35,10 +35,10 @@ final class AvroContainer implements SampleReader {
 
   private boolean readFromBlock(Sample into) {
     try {
-      if (blocks.isFresh() && file == null) {
-        file = new DataFileReader<>(blocks, new AvroRecordReader(signals));
-      } else if (blocks.isFresh() && file != null) {
+      if (blocks.isFresh() && file != null) {
         file.seek(0);
+      } else if (blocks.isFresh()) {
+        file = new DataFileReader<>(blocks, new AvroRecordReader(signals));
       }
       return file != null && file.hasNext() && file.next(into) != null;
     } catch (FormatException fault) {

@@ -13,7 +13,7 @@ import java.io.InputStream;
 import java.util.function.BooleanSupplier;
 
 /** Reads the lines of {@code jsonl}, and passes over comments. */
-public record JsonLineSource(Lines lines, Signals signals, BooleanSupplier hasRealReplacement)
+public record JsonLineSource(Lines lines, Signals signals, BooleanSupplier trustsKeys)
     implements FormatProvider.LineSource {
   public static JsonLineSource ofFile(InputStream in, Signals signals, int maxLineChars) {
     var watched = new ReplacementWatch(in);
@@ -30,11 +30,8 @@ public record JsonLineSource(Lines lines, Signals signals, BooleanSupplier hasRe
       return false;
     }
     JsonLineSyntax.parse(Json.FACTORY.createParser(line), signals, into);
-    byte[] key = into.key();
-    if (key != null
-        && line.contains("\uFFFD")
-        && new String(key, UTF_8).contains("\uFFFD")
-        && !hasRealReplacement.getAsBoolean()) {
+    byte[] key = line.contains("\uFFFD") ? into.key() : null;
+    if (key != null && !trustsKeys.getAsBoolean() && new String(key, UTF_8).contains("\uFFFD")) {
       throw new FormatException("The key is not UTF-8. Save the file as that, or use key_base64.");
     }
     return true;
@@ -47,7 +44,6 @@ public record JsonLineSource(Lines lines, Signals signals, BooleanSupplier hasRe
 
   /** Tells a U+FFFD that is in the file from one that stands for a byte which is not UTF-8. */
   private static final class ReplacementWatch extends FilterInputStream {
-    private static final int IN_UTF8 = 0xEFBFBD;
     private int lastThree;
 
     ReplacementWatch(InputStream in) {
@@ -55,7 +51,7 @@ public record JsonLineSource(Lines lines, Signals signals, BooleanSupplier hasRe
     }
 
     boolean saw() {
-      return lastThree == IN_UTF8;
+      return lastThree == 0xEFBFBD;
     }
 
     @Override

@@ -7,7 +7,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
-import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -52,11 +51,6 @@ public final class TopicReader implements AutoCloseable {
 
   public List<TopicRecord> awaitCount(int atLeast) {
     return readUntil(atLeast + " records", () -> records.size() >= atLeast);
-  }
-
-  /** Reads until the newest record passes the test. */
-  public List<TopicRecord> awaitLast(String what, Predicate<TopicRecord> test) {
-    return readUntil(what, () -> !records.isEmpty() && test.test(records.getLast()));
   }
 
   /** Reads all that is committed now. */

@@ -7,10 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The user's side of a {@link ReceiveBuffer}. An event is delivered once, even if its handler
- * throws.
- */
+/** The user's side of a {@link ReceiveBuffer}. A handler that throws gets no event twice. */
 public final class ReceiveCursor {
   private final ReceiveBuffer buffer;
   private final ByteQueue queue;

@@ -3,10 +3,7 @@ package io.rdmaconnect.transport.buffer;
 import io.rdmaconnect.transport.spi.NanoClock;
 import java.time.Instant;
 
-/**
- * Turns the link's monotonic time into the time of day. It reads the system's clock only once a
- * second, so stamping a record allocates nothing.
- */
+/** The time of day from monotonic time. It reads the system's clock only once a second. */
 final class WallClock {
   private static final long RECHECK_NANOS = 1_000_000_000;
 

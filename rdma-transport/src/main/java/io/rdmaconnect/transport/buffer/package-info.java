@@ -1,5 +1,2 @@
-/**
- * The bounded buffers between a link's thread and its user's thread. Each method says which of the
- * two may call it.
- */
+/** Bounded buffers between a link's thread and its user's. Each method names its thread. */
 package io.rdmaconnect.transport.buffer;

@@ -1,5 +1,2 @@
-/**
- * Turns config keys into a link's settings, and checks the rules that span several keys. It opens
- * nothing, and any thread may use it.
- */
+/** Turns config keys into a link's settings. It opens nothing, and any thread may use it. */
 package io.rdmaconnect.transport.config;

@@ -1,5 +1,2 @@
-/**
- * Links over shared memory, set up through a Unix socket. Every object belongs to its link's
- * thread.
- */
+/** Links over shared memory, set up through a Unix socket. All is on the link's thread. */
 package io.rdmaconnect.transport.shm;

@@ -4,10 +4,7 @@ import io.rdmaconnect.transport.Address;
 import io.rdmaconnect.transport.LinkException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Makes connections on one transport, by listening and dialling. No call blocks: results come
- * later, from the link's poller.
- */
+/** Listens and dials on one transport. No call blocks: the link's poller gives the results. */
 public interface ConnectionFactory extends AutoCloseable {
   /** A listener, or a dial under way. Closing it leaves the connections that it made alone. */
   interface Attempt extends AutoCloseable {

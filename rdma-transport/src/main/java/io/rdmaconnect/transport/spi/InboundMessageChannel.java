@@ -5,10 +5,7 @@ import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * All that the {@code send} protocol needs of a transport in order to receive: whole messages, from
- * one connected peer or as datagrams from many.
- */
+/** What {@code send} receives from: whole messages of one peer, or datagrams of many. */
 public sealed interface InboundMessageChannel extends Channel {
   /** Takes what has arrived. During each call, {@link #source} says who sent it. */
   interface Events {

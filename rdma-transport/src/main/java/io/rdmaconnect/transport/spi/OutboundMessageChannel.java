@@ -1,9 +1,6 @@
 package io.rdmaconnect.transport.spi;
 
-/**
- * All that the {@code send} protocol needs of a transport in order to send: a bounded queue of
- * messages that complete in order.
- */
+/** What {@code send} sends through: a bounded queue of messages that complete in order. */
 public non-sealed interface OutboundMessageChannel extends Channel {
   /** Whether the peer is ready for messages. */
   boolean isEstablished();
@@ -17,10 +14,7 @@ public non-sealed interface OutboundMessageChannel extends Channel {
   /** Copies a message into the queue. */
   void send(byte[] array, int offset, int length);
 
-  /**
-   * Posts the queued messages. Without {@code confirm}, they may stay {@link #inFlight} until a
-   * later message completes.
-   */
+  /** Posts the queue. Without {@code confirm}, a message completes with a later one. */
   void flush(boolean confirm);
 
   /**

@@ -13,10 +13,7 @@ public interface Session {
   /** Whether records can move: the handshake, if there is one, is done. */
   boolean isReady();
 
-  /**
-   * How long the link may sleep if the peer sends nothing. It wakes every 50 ms anyway, so only a
-   * shorter timer needs this.
-   */
+  /** How long an idle link may sleep. It wakes every 50 ms anyway, for the longer timers. */
   default long idleNanos(long nowNanos) {
     return Long.MAX_VALUE;
   }

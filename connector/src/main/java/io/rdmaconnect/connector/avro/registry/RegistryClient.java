@@ -17,10 +17,7 @@ import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Registers and fetches Avro schemas, and keeps the answers. Each call throws {@link
- * RegistryException} if it fails.
- */
+/** Registers, fetches and caches Avro schemas. A failure is a {@link RegistryException}. */
 public final class RegistryClient implements AutoCloseable {
   private static final int MAX_CACHED = 1000;
   private static final int MAX_REFERENCES = 100;

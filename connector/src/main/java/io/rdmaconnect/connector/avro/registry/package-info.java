@@ -1,7 +1,4 @@
-/**
- * A client for Confluent's Schema Registry REST API. A client belongs to one thread, which its
- * calls block for a bounded time.
- */
+/** A Schema Registry client. It belongs to one thread, which it blocks for a bounded time. */
 @NullMarked
 package io.rdmaconnect.connector.avro.registry;
 

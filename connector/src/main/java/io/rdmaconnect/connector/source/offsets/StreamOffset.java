@@ -9,10 +9,7 @@ import java.util.Set;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A record's source offset. Every record has one but the worker reads few of them, so the map's
- * entries are created only on request.
- */
+/** A record's source offset. The worker reads few of them, so the entries are made lazily. */
 public final class StreamOffset extends AbstractMap<String, Object> {
   /** Offsets on {@code send} have no position, since its senders cannot resume. */
   static final long NO_POSITION = -1;

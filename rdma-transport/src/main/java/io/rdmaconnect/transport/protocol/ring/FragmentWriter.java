@@ -7,10 +7,7 @@ import io.rdmaconnect.transport.spi.Wire;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
-/**
- * Offers large records fragment by fragment from a few registered buffers, so that a record may be
- * larger than the memlock limit.
- */
+/** Offers a large record in fragments, so that it may be larger than the memlock limit. */
 final class FragmentWriter {
   private final Wire wire;
   private final byte[] entry = new byte[Fragment.ENTRY_BYTES];

@@ -11,10 +11,7 @@ import io.rdmaconnect.transport.verbs.ffi.Sockaddr;
 import java.net.InetSocketAddress;
 import java.util.function.Consumer;
 
-/**
- * The steps that all dialling shares: resolve the address, then the route, within a deadline. It
- * owns its id until {@link #handOver}.
- */
+/** Resolves an address and a route by a deadline. It owns its id until {@link #handOver}. */
 public final class CmDial implements ConnectionFactory.Attempt {
   /** InfiniBand's reasons for a rejection. */
   private static final int NO_SUCH_SERVICE = 8;

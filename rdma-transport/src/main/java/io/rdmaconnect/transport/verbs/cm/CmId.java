@@ -21,10 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class CmId implements AutoCloseable {
   private static final int BACKLOG = 1024;
 
-  /**
-   * One side's {@code rdma_conn_param}. The queue pair's number is used only by an id that has no
-   * queue pair of its own.
-   */
+  /** One side's {@code rdma_conn_param}. Only an id with no queue pair uses the number. */
   @SuppressWarnings("ArrayRecordComponent")
   public record Parameters(
       byte[] privateData,
