@@ -1,6 +1,18 @@
 # Rules for Prometheus's JMX exporter. To export the worker's own metrics too, merge them into your file.
-includeObjectNames: ["io.rdmaconnect:*"]
+includeObjectNames: ["io.rdmaconnect:*", "kafka.connect:type=connector-task-metrics,*", "kafka.connect:type=connector-metrics,*"]
 rules:
+  # The worker's own status of a task outlives the task, and so shows that it has failed.
+  - pattern: 'kafka\.connect<type=connector-task-metrics, connector="?(.*?)"?, task=(\d+)><>status: (\w+)'
+    name: rdma_worker_task_status
+    type: GAUGE
+    value: 1
+    labels: {connector: $1, task: $2, status: $3}
+  - pattern: 'kafka\.connect<type=connector-metrics, connector="?(.*?)"?><>connector-class: io\.rdmaconnect\.'
+    name: rdma_worker_connector
+    type: GAUGE
+    value: 1
+    labels: {connector: $1}
+
   - pattern: 'io\.rdmaconnect<type=(source|sink)-task, connector="(.*)", task=(\d+)><>link_state: (\w+)'
     name: rdma_$1_task_link_state
     attrNameSnakeCase: true
@@ -8,7 +20,7 @@ rules:
     value: 1
     labels: {connector: $2, task: $3, state: $4}
 
-  - pattern: 'io\.rdmaconnect<type=(source|sink)-task, connector="(.*)", task=(\d+)><>(listening|peers|buffer_fill|in_flight|unacknowledged|backlog|latency_seconds_max): '
+  - pattern: 'io\.rdmaconnect<type=(source|sink)-task, connector="(.*)", task=(\d+)><>(listening|peers|buffer_fill|in_flight|unacknowledged|unconfirmed_bytes|stalled_seconds|backlog|latency_seconds_max): '
     name: rdma_$1_task_$4
     attrNameSnakeCase: true
     type: GAUGE

@@ -114,7 +114,8 @@ static inline rdmc_result rdmc_wait_any(rdmc_link *const *links, size_t count, i
 
 /*
  * Sender: waits until every record is acknowledged, and reconnects if it must. At the timeout it
- * returns RDMC_AGAIN if the link is up, and RDMC_DOWN if it is not.
+ * returns RDMC_AGAIN if the link is up, and RDMC_DOWN if it is not. It returns RDMC_REFUSED if the
+ * receiver has rejected any record of this run, and rdmc_error then gives the count and the reason.
  */
 static inline rdmc_result rdmc_drain(rdmc_link *link, int timeout_ms);
 
@@ -148,6 +149,12 @@ static inline rdmc_result rdmc_send(rdmc_link *link, const rdmc_message *message
 /* Sender: returns how many of its messages the receiver has not yet acknowledged. */
 static inline int64_t rdmc_unacknowledged(const rdmc_link *link);
 
+/* Sender: returns how many acknowledged messages the receiver did not keep. */
+static inline int64_t rdmc_rejected(const rdmc_link *link);
+
+/* Sender: the receiver's reason for the latest of those, or "" if there is none. */
+static inline const char *rdmc_rejection_reason(const rdmc_link *link);
+
 /* Makes a step, and takes the next record. RDMC_AGAIN if none is there. */
 static inline rdmc_result rdmc_receive(rdmc_link *link, rdmc_record *record);
 
@@ -156,6 +163,12 @@ static inline void rdmc_acknowledge(rdmc_link *link);
 
 /* Finds a record's last header of this name. */
 static inline bool rdmc_find_header(const rdmc_record *record, const char *name, rdmc_bytes *value);
+
+/*
+ * Whether the sink has filled the table on this connection, so that a key which is absent has no
+ * value in Kafka. A sink of version 0.1.0 never says so.
+ */
+static inline bool rdmc_table_ready(const rdmc_link *link);
 
 /*
  * Reads a key's newest complete value. It tries `*slot` first, and stores the key's slot there.

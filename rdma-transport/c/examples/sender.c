@@ -39,7 +39,8 @@ int main(int argc, char **argv) {
 
     rdmc_result drained = rdmc_drain(&link, PATIENCE_MS);
     fprintf(stderr, "Sent %" PRId64 " samples, %" PRId64 " of them unacknowledged. %s\n", count,
-            rdmc_unacknowledged(&link), drained == RDMC_DOWN ? rdmc_error(&link) : "");
+            rdmc_unacknowledged(&link),
+            drained == RDMC_DOWN || drained == RDMC_REFUSED ? rdmc_error(&link) : "");
     rdmc_close(&link);
     return drained == RDMC_OK ? 0 : 1;
 }

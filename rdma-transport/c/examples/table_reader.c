@@ -10,6 +10,7 @@ int main(int argc, char **argv) {
     open_link(&link, RDMC_TABLE_READER, argv + 1, (rdmc_options){.table_slots = 256});
 
     uint32_t slot = 0;
+    bool was_ready = false;
     for (int64_t shown = 0;; fflush(stdout)) {
         rdmc_record record;
         rdmc_result result = rdmc_table_find(&link, key, &slot, &record);
@@ -24,6 +25,10 @@ int main(int argc, char **argv) {
             shown = 0; /* Versions start over with each connection. */
             stay_connected(&link);
         }
+        if (rdmc_table_ready(&link) && !was_ready) {
+            fprintf(stderr, "The table is ready.\n"); /* A rig would switch its amplifier on. */
+        }
+        was_ready = rdmc_table_ready(&link);
         rdmc_wait(&link, 10); /* A simulator would compute here, and call rdmc_step. */
     }
 }

@@ -79,6 +79,11 @@ static inline rdmc_result rdmc_drain(rdmc_link *link, int timeout_ms) {
             return link->phase == RDMC_LINK_UP ? RDMC_AGAIN : RDMC_DOWN;
         }
     }
+    if (link->sender.rejected > 0) {
+        rdmc_fail(rdmc_link_error(link), "The receiver rejected %lld records, and says: %s",
+                  (long long)link->sender.rejected, link->sender.rejection_reason);
+        return RDMC_REFUSED;
+    }
     return RDMC_OK;
 }
 
@@ -137,6 +142,14 @@ static inline int64_t rdmc_unacknowledged(const rdmc_link *link) {
     return link->sender.end.position - link->sender.oldest.position;
 }
 
+static inline int64_t rdmc_rejected(const rdmc_link *link) {
+    return link->sender.rejected;
+}
+
+static inline const char *rdmc_rejection_reason(const rdmc_link *link) {
+    return link->sender.rejection_reason;
+}
+
 static inline rdmc_result rdmc_receive(rdmc_link *link, rdmc_record *record) {
     if (!rdmc_link_is(link, RDMC_RECEIVER)) {
         return RDMC_REFUSED;
@@ -156,6 +169,10 @@ static inline void rdmc_acknowledge(rdmc_link *link) {
         link->receiver.acknowledged = link->receiver.received;
         rdmc_offsets_acknowledge(&link->receiver.offsets);
     }
+}
+
+static inline bool rdmc_table_ready(const rdmc_link *link) {
+    return link->phase == RDMC_LINK_UP && link->table.ready;
 }
 
 static inline rdmc_result rdmc_table_find(rdmc_link *link, rdmc_bytes key, uint32_t *slot,

@@ -13,7 +13,7 @@
 #include "wire.h"
 
 enum { RDMC_HELLO = 1, RDMC_PARTITION, RDMC_WELCOME, RDMC_STATUS, RDMC_DONE, RDMC_HEARTBEAT,
-       RDMC_CLOSE };
+       RDMC_CLOSE, RDMC_REJECTED, RDMC_READY };
 
 /*
  * The offsets of each message's fields. The last value of each enum is that message's minimum
@@ -30,6 +30,7 @@ enum { RDMC_STATUS_CONSUMED = 16, RDMC_STATUS_ACKNOWLEDGED = 24, RDMC_STATUS_WRI
        RDMC_STATUS_BYTES = 36 };
 enum { RDMC_DONE_FRAGMENTS = 16, RDMC_DONE_BYTES = 24 };
 enum { RDMC_CLOSE_ACKNOWLEDGED = 16, RDMC_CLOSE_REASON = 24 };
+enum { RDMC_REJECTED_ACKNOWLEDGED = 16, RDMC_REJECTED_COUNT = 24, RDMC_REJECTED_REASON = 32 };
 
 enum {
     RDMC_CLOSE_IS_FAULT = 1,
@@ -66,6 +67,7 @@ static inline size_t rdmc_control_least_bytes(uint8_t type) {
     case RDMC_STATUS: return RDMC_STATUS_BYTES;
     case RDMC_DONE: return RDMC_DONE_BYTES;
     case RDMC_CLOSE: return RDMC_CLOSE_REASON;
+    case RDMC_REJECTED: return RDMC_REJECTED_REASON;
     default: return RDMC_CONTROL_HEADER_BYTES;
     }
 }

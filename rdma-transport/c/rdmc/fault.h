@@ -35,13 +35,22 @@ static inline bool rdmc_violation(rdmc_fault *fault, const char *what) {
                      what);
 }
 
-/* Fails with the peer's own text, replacing control characters that a terminal would obey. */
-static inline bool rdmc_fail_quoting(rdmc_fault *fault, const char *lead, const uint8_t *words,
-                                     size_t size) {
-    char text[512] = {0};
-    for (size_t i = 0; i < rdmc_min(size, sizeof text - 1) && words[i] != 0; i++) {
+enum { RDMC_PEER_TEXT_BYTES = 512 };
+
+/* Copies the peer's own text, replacing control characters that a terminal would obey. */
+static inline void rdmc_peer_text(char text[RDMC_PEER_TEXT_BYTES], const uint8_t *words,
+                                  size_t size) {
+    size_t i = 0;
+    for (; i < rdmc_min(size, RDMC_PEER_TEXT_BYTES - 1) && words[i] != 0; i++) {
         text[i] = words[i] < ' ' || words[i] == 0x7f ? '?' : (char)words[i];
     }
+    text[i] = '\0';
+}
+
+static inline bool rdmc_fail_quoting(rdmc_fault *fault, const char *lead, const uint8_t *words,
+                                     size_t size) {
+    char text[RDMC_PEER_TEXT_BYTES];
+    rdmc_peer_text(text, words, size);
     return rdmc_fail(fault, "%s: %s", lead, text);
 }
 

@@ -195,7 +195,8 @@ static inline void rdmc_link_recover(rdmc_link *link, int linger_ms) {
     memset(&link->wire->connection, 0, sizeof link->wire->connection);
     memset(&link->sender.flow, 0, sizeof link->sender.flow);
     memset(&link->receiver.flow, 0, sizeof link->receiver.flow);
-    link->table.introduced = link->table.welcomed = link->wire->fault.raised = false;
+    link->table.introduced = link->table.welcomed = link->table.ready = false;
+    link->wire->fault.raised = false;
     link->phase = RDMC_LINK_IDLE;
     link->addresses.current = (link->addresses.current + 1) % link->addresses.count;
     if (link->listens ? !had_peer : link->addresses.current == 0) {

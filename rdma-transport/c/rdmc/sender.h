@@ -19,6 +19,7 @@ typedef struct {
 
 /* The sender's state for one connection. It is zeroed before the next. */
 typedef struct {
+    bool rejections_sent;
     bool introduced;
     bool welcomed;
     rdmc_ring ring;
@@ -41,6 +42,8 @@ typedef struct {
     rdmc_cursor oldest;
     rdmc_cursor unsent;
     rdmc_cursor end;
+    int64_t rejected; /* Acknowledged records of this run that a receiver did not keep. */
+    char rejection_reason[RDMC_PEER_TEXT_BYTES];
     rdmc_outflow flow;
 } rdmc_sender;
 
@@ -152,6 +155,18 @@ static inline bool rdmc_sender_on_done(rdmc_outflow *flow, rdmc_wire *wire, uint
     return true;
 }
 
+static inline void rdmc_sender_on_rejected(rdmc_sender *sender, rdmc_control *control) {
+    const uint8_t *message = control->incoming;
+    int64_t count = (int64_t)rdmc_get64(message + RDMC_REJECTED_COUNT);
+    if (rdmc_sender_on_acknowledged(sender, control->wire,
+                                    rdmc_get64(message + RDMC_REJECTED_ACKNOWLEDGED)) &&
+        count > sender->rejected) {
+        sender->rejected = count;
+        rdmc_peer_text(sender->rejection_reason, message + RDMC_REJECTED_REASON,
+                       control->incoming_bytes - RDMC_REJECTED_REASON);
+    }
+}
+
 static inline void rdmc_sender_on_message(rdmc_sender *sender, rdmc_control *control) {
     const uint8_t *message = control->incoming;
     uint8_t type = message[RDMC_CONTROL_TYPE];
@@ -162,6 +177,8 @@ static inline void rdmc_sender_on_message(rdmc_sender *sender, rdmc_control *con
     } else if (type == RDMC_DONE) {
         rdmc_sender_on_done(&sender->flow, control->wire,
                             rdmc_get64(message + RDMC_DONE_FRAGMENTS));
+    } else if (type == RDMC_REJECTED && sender->flow.welcomed) {
+        rdmc_sender_on_rejected(sender, control);
     } else if (type == RDMC_CLOSE && sender->flow.welcomed) {
         rdmc_sender_on_acknowledged(sender, control->wire,
                                     rdmc_get64(message + RDMC_CLOSE_ACKNOWLEDGED));
@@ -250,16 +267,31 @@ static inline void rdmc_sender_write(rdmc_sender *sender, rdmc_wire *wire) {
     }
 }
 
-/* Sends HELLO or, after the handshake, records. Returns whether the handshake is over. */
-static inline bool rdmc_sender_work(rdmc_sender *sender, rdmc_control *control) {
-    if (sender->flow.welcomed) {
-        rdmc_sender_write(sender, control->wire);
-    } else if (!sender->flow.introduced && rdmc_control_can_send(control)) {
+/* Sends HELLO. A REJECTED goes first, so that a receiver that has restarted can count on. */
+static inline void rdmc_sender_introduce(rdmc_sender *sender, rdmc_control *control) {
+    rdmc_outflow *flow = &sender->flow;
+    if (sender->rejected > 0 && !flow->rejections_sent && rdmc_control_can_send(control)) {
+        uint8_t *message = rdmc_control_begin(control, RDMC_REJECTED);
+        rdmc_put64(message + RDMC_REJECTED_ACKNOWLEDGED, (uint64_t)sender->oldest.position);
+        rdmc_put64(message + RDMC_REJECTED_COUNT, (uint64_t)sender->rejected);
+        rdmc_control_send(control, sender->rejection_reason);
+        flow->rejections_sent = true;
+    }
+    if ((sender->rejected == 0 || flow->rejections_sent) && rdmc_control_can_send(control)) {
         uint8_t *message = rdmc_control_begin(control, RDMC_HELLO);
         rdmc_put64(message + RDMC_HELLO_RUN, sender->run);
         rdmc_put64(message + RDMC_HELLO_OLDEST, (uint64_t)sender->oldest.position);
         rdmc_control_send(control, sender->stream);
-        sender->flow.introduced = true;
+        flow->introduced = true;
+    }
+}
+
+/* Introduces the sender or, after the handshake, sends records. Returns whether that is over. */
+static inline bool rdmc_sender_work(rdmc_sender *sender, rdmc_control *control) {
+    if (sender->flow.welcomed) {
+        rdmc_sender_write(sender, control->wire);
+    } else if (!sender->flow.introduced) {
+        rdmc_sender_introduce(sender, control);
     }
     return sender->flow.welcomed;
 }

@@ -22,10 +22,12 @@ typedef struct {
     uint64_t *versions; /* The newest version read from each slot, on this connection. */
     bool introduced;
     bool welcomed;
+    bool ready;
 } rdmc_table;
 
 static inline void rdmc_table_on_message(rdmc_table *table, const rdmc_control *control) {
     table->introduced |= control->incoming[RDMC_CONTROL_TYPE] == RDMC_HELLO;
+    table->ready |= control->incoming[RDMC_CONTROL_TYPE] == RDMC_READY;
 }
 
 /* Answers HELLO with WELCOME. Returns whether the handshake is over. */

@@ -1,6 +1,7 @@
 package io.rdmaconnect.cli;
 
 import static io.rdmaconnect.cli.Invocation.TIMEOUT;
+import static io.rdmaconnect.transport.PartitionPosition.ALL_FROM_START;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -35,7 +36,7 @@ class ResumeTest {
   void reportsItsPositionsFromAFileWithAHalfWrittenLastLine() throws IOException {
     try (var receive = Invocation.start(RECEIVE, socket, file, 3);
         var sink = TestPeer.dialling(socket, Reconnect.ASK)) {
-      assertThat(sink.handshake().partitions()).isEmpty();
+      assertThat(sink.handshake().partitions()).containsExactly(ALL_FROM_START);
       sink.offer(TestPeer.fromKafka(0, 4, 0));
       sink.offer(TestPeer.fromKafka(1, 9, 1));
       sink.offer(TestPeer.fromKafka(0, 6, 2));
@@ -47,7 +48,9 @@ class ResumeTest {
         var sink = TestPeer.dialling(socket, Reconnect.ASK)) {
       assertThat(sink.handshake().partitions())
           .containsExactlyInAnyOrder(
-              new PartitionPosition("grid", 0, 7), new PartitionPosition("grid", 1, 10));
+              new PartitionPosition("grid", 0, 7),
+              new PartitionPosition("grid", 1, 10),
+              ALL_FROM_START);
       sink.offer(TestPeer.fromKafka(0, 7, 3));
       assertThat(receive.exits(0).err()).contains("half-written", "holds 3 lines");
     }
@@ -65,7 +68,7 @@ class ResumeTest {
       }
       try (var sink = TestPeer.dialling(socket, Reconnect.ASK)) {
         assertThat(sink.handshake().partitions())
-            .containsExactly(new PartitionPosition("grid", 0, 2));
+            .containsExactly(new PartitionPosition("grid", 0, 2), ALL_FROM_START);
         for (int i = 0; i < 3; i++) {
           sink.offer(TestPeer.fromKafka(0, i, i));
         }
@@ -82,7 +85,10 @@ class ResumeTest {
       try (var receive = Invocation.start(RECEIVE, socket, file, count);
           var sink = TestPeer.dialling(socket, Reconnect.ASK)) {
         assertThat(sink.handshake().partitions())
-            .isEqualTo(count == 2 ? List.of() : List.of(new PartitionPosition("grid", 0, 5)));
+            .isEqualTo(
+                count == 2
+                    ? List.of(ALL_FROM_START)
+                    : List.of(new PartitionPosition("grid", 0, 5), ALL_FROM_START));
         for (int i = 0; i < 4; i++) {
           sink.offer(TestPeer.sampleOfRecord(5, i, 3 - i));
         }

@@ -169,7 +169,51 @@ class SendReceiveTest {
 
       assertThat(receive.exits(1).err())
           .contains("has 10 values, but signals lists 3", "Make --format and --signals match");
-      send.stop().exits(1);
+      assertThat(send.stop().exits(1).err()).contains("The peer rejected", "signals lists 3");
+    }
+  }
+
+  @Test
+  void aResumedFileKeepsItsCountOfGapsAndFindsOneAcrossTheRestart() {
+    Path file = folder.resolve("out.jsonl");
+    receiveInto(file, 2, 0, 0, 1, 5);
+
+    String summary = receiveInto(file, 3, 2, 9);
+
+    assertThat(summary).contains("2 gaps (7 missing)");
+  }
+
+  @Test
+  void onlyALineThatTheFileHoldsIsLeftOutAsAlreadyWritten() throws IOException {
+    Path file = folder.resolve("out.jsonl");
+    receiveInto(file, 2, 50, 50, 51, 51);
+
+    String summary = receiveInto(file, 4, 50, 50, 51, 777, 3, 3);
+
+    assertThat(summary).contains("1 already written", "goes back to offset 51");
+    assertThat(Files.readString(file)).contains("\"sequence\":777", "\"sequence\":3,");
+  }
+
+  @Test
+  void aFileThatBeganLaterGetsTheEarlierRecordsAndNoneTwice() throws IOException {
+    Path file = folder.resolve("out.jsonl");
+    receiveInto(file, 2, 2, 2, 3, 3);
+
+    String summary = receiveInto(file, 5, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4);
+
+    assertThat(summary).contains("2 already written");
+    assertThat(Files.readAllLines(file)).hasSize(5).doesNotHaveDuplicates();
+  }
+
+  /** Takes each record's offset and sequence in turn, and returns what receive said. */
+  private String receiveInto(Path file, int count, int... offsetsAndSequences) {
+    try (var receive =
+            Invocation.start("receive --listen ? --output ? --count " + count, socket, file);
+        var sink = TestPeer.dialling(socket, Reconnect.RESEND)) {
+      for (int i = 0; i < offsetsAndSequences.length; i += 2) {
+        sink.offer(TestPeer.fromKafka(0, offsetsAndSequences[i], offsetsAndSequences[i + 1]));
+      }
+      return receive.exits(0).err();
     }
   }
 

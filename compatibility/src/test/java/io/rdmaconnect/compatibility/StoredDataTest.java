@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.connector.Connector;
@@ -83,6 +84,8 @@ class StoredDataTest {
     long run = ((Number) record.offset().get("run")).longValue();
     Map<String, Object> offset = new TreeMap<>(record.offset());
     offset.put("run", "ID");
+    // An offset may gain fields. Those that the release wrote keep their meaning.
+    offset.keySet().retainAll(Set.of("run", "position", "sequence", "sample", "restarts"));
     Map<String, String> headers = new TreeMap<>(record.headers());
     headers.compute("rdma.run", (_, id) -> "ID + " + (Long.parseLong(id) - run));
     headers.computeIfPresent("rdma.reason", (_, _) -> "TEXT");
@@ -126,7 +129,9 @@ class StoredDataTest {
         assertThat(connector.validate(task).configValues())
             .allSatisfy(key -> assertThat(key.errorMessages()).as(task.get("name")).isEmpty());
       }
-      assertThat(StoredConfig.of(released.connector())).isEqualTo(released);
+      assertThat(StoredConfig.of(released.connector()).tasks())
+          .zipSatisfy(
+              released.tasks(), (today, old) -> assertThat(today).containsAllEntriesOf(old));
     }
   }
 

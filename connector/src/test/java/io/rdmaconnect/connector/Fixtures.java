@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import javax.management.JMException;
 import javax.management.ObjectName;
 
@@ -24,6 +25,10 @@ public final class Fixtures {
       config.put(pair.substring(0, equals), pair.substring(equals + 1));
     }
     return config;
+  }
+
+  public static String[] with(String[] first, String... then) {
+    return Stream.concat(Stream.of(first), Stream.of(then)).toArray(String[]::new);
   }
 
   public static Sample sample(long sequence) {

@@ -81,7 +81,8 @@ class MonitoringTest {
   @ValueSource(strings = {"alerts.yml", "grafana-dashboard.json"})
   void eachLabelThatAFileNamesIsExported(String file) throws Exception {
     String labels = "(?<=\\$labels\\.)\\w+|(?<=\\{\\{)\\w+(?=}})|(?<=[{,])\\w+(?==~?\\\\?\")";
-    Set<String> exported = new HashSet<>(Set.of("__name__"));
+    // The label status is a real worker's, which AlertsIT has.
+    Set<String> exported = new HashSet<>(Set.of("__name__", "status"));
     EXPORTED.values().forEach(each -> each.forEach(label -> exported.add(label.getName())));
 
     assertThat(find(labels, Files.readString(FOLDER.resolve(file))))

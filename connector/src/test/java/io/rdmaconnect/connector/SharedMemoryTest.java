@@ -4,7 +4,6 @@ import static io.rdmaconnect.connector.Fixtures.message;
 import static io.rdmaconnect.connector.SourceOnShm.repeatUntil;
 import static io.rdmaconnect.connector.sink.SinkWorker.P0;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rdmaconnect.connector.sink.RdmaSinkTask;
 import io.rdmaconnect.connector.sink.SinkWorker;
@@ -20,14 +19,16 @@ import io.rdmaconnect.transport.OutboundRecord;
 import io.rdmaconnect.transport.PartitionPosition;
 import io.rdmaconnect.transport.Protocol;
 import io.rdmaconnect.transport.Resume;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.LongStream;
 import org.apache.kafka.connect.data.Struct;
-import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -192,21 +193,38 @@ class SharedMemoryTest {
   }
 
   @Test
-  void aTableThatIsTooSmallFailsTheTask() {
-    LongStream.range(0, 3).forEach(n -> topic.append(P0, "key" + n, null, Map.of("setpoint", 1.0)));
-    LinkSettings small = settings(Direction.INBOUND, "rdma.protocol=table", "rdma.table.slots=2");
+  void aTableGetsOnlyEachKeysNewestValueEvenIfTheConsumerCannotBeAsked() {
+    LongStream.range(0, 900).forEach(n -> topic.append(P0, "key" + n % 3, null, (double) n));
+    topic.append(P0, "key1", null, null);
+    List<Double> values = new ArrayList<>();
+    var ready = new AtomicBoolean();
+    var handler =
+        new InboundHandler() {
+          @Override
+          public void onConnect(InboundStream stream) {}
+
+          @Override
+          public void onRecord(InboundStream stream, InboundRecord record) {
+            values.add(
+                ByteBuffer.wrap(record.value()).order(ByteOrder.LITTLE_ENDIAN).getDouble(24));
+          }
+
+          @Override
+          public void onReady(InboundStream stream) {
+            ready.set(true);
+          }
+        };
     try (var sink = sink("rdma.protocol=table");
-        Inbound reader = Inbound.open("reader", small)) {
-      assertThatThrownBy(
-              () ->
-                  repeatUntil(
-                      () -> {
-                        reader.poll(new Keeper(), 10, Duration.ZERO);
-                        sink.poll();
-                        return false;
-                      }))
-          .isInstanceOf(ConnectException.class)
-          .hasMessageContaining("full");
+        Inbound reader =
+            Inbound.open("reader", settings(Direction.INBOUND, "rdma.protocol=table"))) {
+      repeatUntil(
+          () -> {
+            reader.poll(handler, 10, Duration.ZERO);
+            sink.poll();
+            return ready.get();
+          });
     }
+
+    assertThat(values).containsExactly(897.0, 899.0);
   }
 }

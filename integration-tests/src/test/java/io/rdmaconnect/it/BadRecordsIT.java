@@ -1,11 +1,11 @@
 package io.rdmaconnect.it;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rdmaconnect.lab.kafka.Connector;
 import io.rdmaconnect.lab.kafka.TopicRecord;
+import io.rdmaconnect.lab.machine.Program;
 import io.rdmaconnect.lab.machine.Wait;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -27,13 +27,12 @@ class BadRecordsIT extends LabTest {
     create(ringSource(topics().create(name), address).with("error.topic", errors));
     byte[] tooShort = frame(1, 16);
     byte[] misaligned = frame(2, 35);
-    String lines =
-        Stream.of(frame(0, 32), tooShort, misaligned, frame(3, 32))
-            .map(bytes -> "{\"value\":\"" + Base64.getEncoder().encodeToString(bytes) + "\"}\n")
-            .collect(joining());
+    String lines = Inputs.ofBytes(Stream.of(frame(0, 32), tooShort, misaligned, frame(3, 32)));
 
-    send(address, "--format", "bytes", "--input", writeFile("frames.jsonl", lines)).awaitSuccess();
+    Program sender =
+        send(address, "--format", "bytes", "--input", writeFile("frames.jsonl", lines));
 
+    assertThat(sender.awaitExit()).isOne();
     assertThat(topics().read(name, 2)).extracting(TopicRecord::sequence).containsExactly(0L, 3L);
     List<TopicRecord> rejected = topics().read(errors, 2);
     assertThat(rejected)

@@ -49,6 +49,17 @@ abstract class CPeer extends LabTest {
     topics().awaitCommittedOffset(name + "-sink", name, count);
   }
 
+  @Test
+  void aSenderLearnsOfItsRejectedSamples() {
+    String address = link.freeAddress();
+    create(ringSource(topics().create(name), address).with("signals", "8f"));
+
+    Program sender = start(example("sender").with("--connect", address, "rig", 50, 1000));
+
+    assertThat(sender.awaitExit()).isOne();
+    assertThat(sender.errors()).contains("rejected 50 records", "signals lists 8");
+  }
+
   /** Here the source dials and the sink listens: the other way round from the closed loop. */
   @Test
   void largeRecordsGoBothWaysAmongSmallOnes() {
@@ -77,7 +88,7 @@ abstract class CPeer extends LabTest {
     topics().write(Stream.of(setpoint("other", 1), setpoint("voltage", 230.5)));
     Connector sink = create(ringSink(name, address).with("rdma.protocol", "table"));
     Program reader = start(example("table_reader").with("--listen", address, "voltage"));
-    reader.awaitLog("voltage 230.5\n");
+    reader.awaitLog("voltage 230.5\n").awaitLog("The table is ready");
 
     sink.restartTask(0);
     reader.awaitLog("voltage 230.5\nvoltage 230.5\n");

@@ -3,7 +3,7 @@ package io.rdmaconnect.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.rdmaconnect.cli.options.ConnectorKeys;
+import io.rdmaconnect.cli.options.CommandConfig;
 import io.rdmaconnect.lab.kafka.ConnectorConfig;
 import io.rdmaconnect.lab.kafka.Json;
 import io.rdmaconnect.lab.machine.Workspace;
@@ -51,6 +51,6 @@ class CliConfigsIT extends LabTest {
     assertThat(keys)
         .filteredOn(key -> !key.matches(CONNECTS_OWN))
         .contains("rdma.transport")
-        .allMatch(ConnectorKeys::isKnown);
+        .allMatch(CommandConfig.KEYS::isKnown);
   }
 }

@@ -1,6 +1,5 @@
 package io.rdmaconnect.it;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -39,9 +38,7 @@ abstract class LargeRecords extends LabTest {
     Path input =
         writeFile(
             "values.jsonl",
-            Stream.concat(VALUES.stream(), Stream.of(randomBytes(MAX_BYTES + 1)))
-                .map(value -> "{\"value\":\"" + Base64.getEncoder().encodeToString(value) + "\"}\n")
-                .collect(joining()));
+            Inputs.ofBytes(Stream.concat(VALUES.stream(), Stream.of(randomBytes(MAX_BYTES + 1)))));
 
     Program sender = send(address, "--format", "bytes", "--input", input);
 

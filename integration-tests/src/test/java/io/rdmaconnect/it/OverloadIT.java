@@ -47,13 +47,15 @@ class OverloadIT extends LabTest {
 
     source.resume();
 
-    sender.awaitSuccess();
+    assertThat(sender.awaitExit()).isOne();
     Counters counters =
         Wait.patiently("nothing is in flight")
             .until(() -> Counters.ofSource(worker(), name), each -> each.get("InFlight") == 0);
     int delivered = topics().read(name, 1).size();
     assertThat(counters.get("Delivered")).isEqualTo(delivered);
     assertThat(counters.get("Dropped")).isPositive().isEqualTo(COUNT - delivered);
+    assertThat(sender.errors())
+        .contains("rejected " + (COUNT - delivered) + " of them", "overload");
   }
 
   @Test

@@ -94,15 +94,18 @@ class ShmCPeerIT extends CPeer {
   @Test
   void aReaderRacingAMillionUpdatesSeesNoTornValueAndEndsWithEachKeysLast() {
     topics().create(name);
-    topics().write(IntStream.range(0, UPDATES).mapToObj(this::update));
     create(ringSink(name, address).ofBytes().with("rdma.protocol", "table"));
     Command race = check("table_race").with("--listen", address, KEYS, UPDATES);
 
-    // The second reader starts with an empty table, which the sink refills from the topic.
-    for (int reader = 0; reader < 2; reader++) {
-      long changesSeen = Long.parseLong(start(race).awaitSuccess().output().strip());
-      assertThat(changesSeen).as("changes seen during the race").isGreaterThan(10L * KEYS);
-    }
+    Program reader = start(race);
+    worker().program().awaitLog(name + "-0: Connected");
+    topics().write(IntStream.range(0, UPDATES).mapToObj(this::update));
+
+    long changesSeen = Long.parseLong(reader.awaitSuccess().output().strip());
+    assertThat(changesSeen).as("changes seen during the race").isGreaterThan(10L * KEYS);
+    assertThat(start(race).awaitSuccess().output().strip())
+        .as("changes that a later reader sees")
+        .isEqualTo(Integer.toString(KEYS));
   }
 
   private ProducerRecord<byte[], byte[]> update(int n) {

@@ -80,8 +80,10 @@ class ShmMistakesIT extends LabTest {
   void aSignalCountThatDoesNotMatchAtTheSource() {
     create(ringSource(topics().create(name), address).with("signals", "3f"));
 
-    send(address, "--stream", name, "--count", 5).awaitSuccess();
+    Program sender = send(address, "--stream", name, "--count", 5);
 
+    assertThat(sender.awaitExit()).isOne();
+    assertThat(sender.errors()).contains(OTHER_SIGNALS).contains("rejected 5 of them");
     awaitAdvice(
         () -> String.join("\n", linesAbout("Rejected a message of '" + name + "'")), OTHER_SIGNALS);
     Wait.until("all are counted", () -> Counters.ofSource(worker(), name).get("Rejected") == 5);
@@ -91,7 +93,7 @@ class ShmMistakesIT extends LabTest {
   void aSignalCountThatDoesNotMatchAtTheReceiver() {
     Program receiver = receive(address, "--signals", "3f");
 
-    send(address, "--count", 5).awaitSuccess();
+    assertThat(send(address, "--count", 5).awaitExit()).isOne();
 
     receiver.stop();
     assertThat(receiver.errors()).contains(OTHER_SIGNALS).contains("5 rejected");

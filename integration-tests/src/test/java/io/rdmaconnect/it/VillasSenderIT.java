@@ -7,6 +7,9 @@ import io.rdmaconnect.it.VillasPeer.Frame;
 import io.rdmaconnect.lab.kafka.Connector;
 import io.rdmaconnect.lab.kafka.ConnectorConfig;
 import io.rdmaconnect.lab.kafka.TopicRecord;
+import io.rdmaconnect.lab.machine.Program;
+import io.rdmaconnect.lab.machine.Wait;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -37,6 +40,25 @@ class VillasSenderIT extends LabTest {
     start(VillasPeer.sender("ud", address, COUNT, 500, 1)).awaitSuccess();
 
     assertAllArrived();
+  }
+
+  @Test
+  void aFullLinkRefusesANewcomerAndKeepsAPeerThatIsQuietButAlive() {
+    createListening(source.with("rdma.max.peers", 1));
+    Program quiet = start(VillasPeer.sender("rc", address, 100_000, 100, 1));
+    topics().read(name, 1);
+    quiet.signal("STOP");
+    Wait.patiently("it has been quiet for long")
+        .during(Duration.ofSeconds(3))
+        .until(quiet::isAlive);
+
+    Program newcomer = start(VillasPeer.sender("rc", address, 10, 1000, 1));
+
+    assertThat(newcomer.awaitExit()).isNotZero();
+    int before = topics().read(name, 1).size();
+    quiet.signal("CONT");
+    assertThat(frames(topics().read(name, before + 10)).subList(0, before + 10))
+        .isEqualTo(VillasPeer.frames(0, before + 10));
   }
 
   @Test

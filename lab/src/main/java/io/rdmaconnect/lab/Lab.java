@@ -11,6 +11,7 @@ import io.rdmaconnect.lab.machine.RdmaMachine;
 import io.rdmaconnect.lab.machine.Workspace;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** A broker, an RDMA device and the packaged product. Each part starts when it is first used. */
 public final class Lab implements AutoCloseable {
@@ -42,7 +43,7 @@ public final class Lab implements AutoCloseable {
   private Lab(Workspace workspace, Purpose purpose) {
     this.purpose = purpose;
     this.workspace = workspace;
-    broker = new Lazy<>(() -> new Broker(workspace, KafkaJars.standard(), purpose.hostJvmOptions));
+    broker = new Lazy<>(() -> newBroker(Map.of()));
     rdma = new Lazy<>(() -> RdmaMachine.open(workspace, purpose.guestProcessors));
     Path zips = Workspace.checkout().resolve("target/dist");
     distribution = new Lazy<>(() -> Distribution.unpack(workspace, zips, "built"));
@@ -69,6 +70,11 @@ public final class Lab implements AutoCloseable {
 
   public Broker broker() {
     return broker.get();
+  }
+
+  /** Starts a broker apart from the lab's own, which the caller must close. */
+  public Broker newBroker(Map<String, String> overrides) {
+    return new Broker(workspace, KafkaJars.standard(), purpose.hostJvmOptions, overrides);
   }
 
   public Topics topics() {

@@ -18,6 +18,14 @@ public interface InboundHandler {
   /** A frame arrived that the link could not take, such as one longer than a receive buffer. */
   default void onRejected(InboundStream stream, String reason) {}
 
+  /** A table has been filled: the records so far hold the newest value of every key. */
+  default void onReady(InboundStream stream) {}
+
+  /** Makes {@link Inbound#poll} return before its limit. It is asked after each event. */
+  default boolean isFull() {
+    return false;
+  }
+
   /** The stream has ended. Nothing more comes from it. */
   default void onDisconnect(InboundStream stream, String reason) {}
 }

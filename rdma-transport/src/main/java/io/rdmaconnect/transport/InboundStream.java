@@ -31,6 +31,20 @@ public interface InboundStream {
    */
   void acknowledge(long nextPosition);
 
+  /**
+   * As {@link #acknowledge(long)}, and tells the sender how many records of its run before that
+   * position were not kept. Count on from {@link #knownRejections}. One thread at a time may call
+   * it.
+   */
+  default void acknowledge(long nextPosition, Rejections rejections) {
+    acknowledge(nextPosition);
+  }
+
+  /** What earlier receivers told a ring sender of the records before {@link #oldestPosition}. */
+  default Rejections knownRejections() {
+    return Rejections.NONE;
+  }
+
   /** The counts of all streams with this name. */
   StreamCounters counters();
 }

@@ -58,6 +58,11 @@ public enum LinkKey implements Declared {
   ALLOWED_PEERS(
       Group.GUARDS.key("rdma.allowed.peers", Rule.any(Rule.Type.LIST), ""),
       "IP addresses and CIDR blocks that may connect. Empty allows all."),
+  ALLOWED_STREAMS(
+      Group.GUARDS.key("rdma.allowed.streams", Rule.any(Rule.Type.LIST), ""),
+      "Stream names that may connect, in which * stands for any text and ? for one character. Empty"
+          + " allows all. On send, a stream's name is its sender's IP address.",
+      Direction.INBOUND),
   MAX_PEERS(
       Group.GUARDS.key("rdma.max.peers", integer(1, 4096), "128"),
       "The most peers that one task serves at once.",

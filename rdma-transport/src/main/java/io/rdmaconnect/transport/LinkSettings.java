@@ -1,5 +1,6 @@
 package io.rdmaconnect.transport;
 
+import io.rdmaconnect.common.Glob;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
@@ -57,7 +58,25 @@ public record LinkSettings(
 
   /** Who may connect, and how much they may send. */
   public record Guards(
-      List<Cidr> allowedPeers, int maxPeers, int maxRecordBytes, int socketPermissions) {
+      List<Cidr> allowedPeers,
+      int maxPeers,
+      int maxRecordBytes,
+      int socketPermissions,
+      List<String> allowedStreams) {
+    public Guards(
+        List<Cidr> allowedPeers, int maxPeers, int maxRecordBytes, int socketPermissions) {
+      this(allowedPeers, maxPeers, maxRecordBytes, socketPermissions, List.of());
+    }
+
+    /** Why a stream of this name is refused, or null if it is allowed. */
+    public @Nullable String refusalOfStream(String name) {
+      return allowedStreams.isEmpty()
+              || allowedStreams.stream().anyMatch(glob -> Glob.matches(glob, name))
+          ? null
+          : "The stream name '%s' is not in rdma.allowed.streams. Check its spelling, or add it there."
+              .formatted(name);
+    }
+
     public boolean allows(InetAddress peer) {
       return allowedPeers.isEmpty() || allowedPeers.stream().anyMatch(each -> each.contains(peer));
     }

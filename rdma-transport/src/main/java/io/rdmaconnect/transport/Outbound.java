@@ -16,7 +16,12 @@ public interface Outbound extends AutoCloseable {
     /** Sends what the peer lacks of the unacknowledged records. */
     RESEND,
     /** Sends nothing until the caller answers the {@link #peerReport} with {@link #restart}. */
-    ASK
+    ASK,
+    /**
+     * As {@link #RESEND}. But if a record proves too large for the peer, the link does not fail: it
+     * connects again and asks once, so that the caller can offer the records anew.
+     */
+    RESEND_OR_ASK
   }
 
   /**
@@ -71,6 +76,14 @@ public interface Outbound extends AutoCloseable {
   /** Waits until {@link #acknowledged} reaches the position, and says whether it did. */
   boolean awaitAcknowledged(long position, Duration wait);
 
+  /**
+   * The acknowledged records that a ring's receiver did not keep. Read it after {@link
+   * #acknowledged}, and it covers all of those.
+   */
+  default Rejections rejections() {
+    return Rejections.NONE;
+  }
+
   /** The report of a peer that waits for {@link #restart}, or null. Cheap. */
   @Nullable PeerReport peerReport();
 
@@ -79,6 +92,15 @@ public interface Outbound extends AutoCloseable {
    * and lets the peer of this report have the records offered from now on.
    */
   void restart(PeerReport report);
+
+  /**
+   * Tells the reader of the last {@link #restart} that its table is ready, once the records offered
+   * so far have landed.
+   */
+  default void markReady() {}
+
+  /** Ends the connection of the last {@link #restart}, and tells its peer why. */
+  default void disconnect(String causeAndRemedy) {}
 
   /** The bytes of the values offered. */
   long bytes();

@@ -28,6 +28,10 @@ public final class Collector implements InboundHandler {
   public List<PartitionPosition> partitions = List.of();
   public boolean acknowledges = true;
   public long dropped;
+
+  /** How many records had come when the table was ready. */
+  public int readyAt = -1;
+
   private final Map<Long, Long> nextByRun = new HashMap<>();
 
   public void pollUntil(Inbound inbound, BooleanSupplier done) {
@@ -75,6 +79,11 @@ public final class Collector implements InboundHandler {
   @Override
   public void onRejected(InboundStream stream, String reason) {
     rejections.add(reason);
+  }
+
+  @Override
+  public void onReady(InboundStream stream) {
+    readyAt = records.size();
   }
 
   @Override

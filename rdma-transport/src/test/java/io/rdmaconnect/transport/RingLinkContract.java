@@ -366,6 +366,89 @@ public abstract class RingLinkContract extends LinkFixture {
         .hasMessageContainingAll("table is full", "2 slots", "rdma.table.slots");
   }
 
+  @Test
+  void aSenderThatAsksLosesOnlyTheConnectionToAFullTableAndSaysWhenTheNextIsReady() {
+    String address = newAddress();
+    String table = "rdma.protocol=table";
+    Outbound outbound = outbound(Outbound.Reconnect.ASK, table, "rdma.listen=" + address);
+    Collector few = new Collector();
+    try (Inbound small = inbound(table, "rdma.connect=" + address, "rdma.table.slots=2")) {
+      fillTable(outbound, 3);
+      few.pollUntil(small, () -> !few.endings.isEmpty());
+    }
+    eventually(() -> outbound.status().peers() == 0);
+
+    Inbound large = inbound(table, "rdma.connect=" + address, "rdma.table.slots=4");
+    fillTable(outbound, 3);
+    Collector all = new Collector();
+    all.pollUntil(large, () -> all.readyAt >= 0);
+
+    assertThat(few.endings.getFirst()).contains("table is full");
+    assertThat(few.readyAt).isNegative();
+    assertThat(all.readyAt).isEqualTo(3);
+  }
+
+  private static void fillTable(Outbound outbound, int keys) {
+    eventually(() -> outbound.peerReport() != null);
+    outbound.restart(outbound.peerReport());
+    for (int key = 0; key < keys; key++) {
+      offer(outbound, numbered(key).key(new byte[] {(byte) key}));
+    }
+    outbound.markReady();
+  }
+
+  @Test
+  void aRecordTooLargeForThePeerIsOfferedAnewAndThenRefused() {
+    String address = newAddress();
+    Outbound outbound = outbound(Outbound.Reconnect.RESEND_OR_ASK, "rdma.connect=" + address);
+    offer(outbound, numbered(0));
+    offer(outbound, numbered(1, 2000));
+    Inbound inbound = listening(address, "rdma.max.record.bytes=1000");
+    Collector got = new Collector();
+
+    got.pollUntil(inbound, () -> outbound.peerReport() != null);
+    assertThat(outbound.acknowledged()).isOne();
+    outbound.restart(outbound.peerReport());
+    assertThatThrownBy(() -> offer(outbound, numbered(1, 2000)))
+        .isInstanceOfSatisfying(
+            RecordRefusedException.class, e -> assertThat(e.isByPeer()).isTrue());
+    offer(outbound, numbered(2));
+    got.pollFor(inbound, 2);
+
+    assertThat(numbersOf(got)).containsExactly(0, 2);
+  }
+
+  @Test
+  void refusesAStreamNameThatIsNotAllowedAndServesTheOthers() {
+    String address = newAddress();
+    Inbound inbound = listening(address, "rdma.allowed.streams=bay.?, rig-*");
+    Outbound mistyped = dialling(address, "rdma.stream.name=bay-1");
+    offer(mistyped, numbered(0));
+    offer(dialling(address, "rdma.stream.name=bay.1"), numbered(1));
+    Collector got = new Collector();
+
+    got.pollFor(inbound, 1);
+    eventually(() -> mistyped.status().detail().contains("'bay-1' is not in rdma.allowed.streams"));
+
+    assertThat(got.streams).extracting(InboundStream::name).containsExactly("bay.1");
+  }
+
+  @Test
+  void usesAllOfABufferThatIsNoPowerOfTwo() {
+    String address = newAddress();
+    String bytes = "rdma.buffer.bytes=1500000";
+    Inbound inbound = listening(address, bytes);
+    Outbound outbound = dialling(address, bytes);
+    var offers = offerAll(outbound, 10_000, i -> numbered(i, 4 + i % 900));
+
+    Collector got = new Collector();
+    got.pollFor(inbound, 10_000);
+    offers.join();
+
+    assertThat(numbersOf(got)).isEqualTo(IntStream.range(0, 10_000).toArray());
+    assertThat(inbound.status().bufferCapacityBytes()).isEqualTo(1_500_000);
+  }
+
   private static void takeUpdate(Collector.Got record, int keys, Map<String, Integer> newest) {
     int number = numberOf(record);
     String key = new String(record.key(), UTF_8);

@@ -1,6 +1,6 @@
 package io.rdmaconnect.cli.doctor;
 
-import io.rdmaconnect.cli.options.ConnectorKeys;
+import io.rdmaconnect.cli.options.CommandConfig;
 import io.rdmaconnect.formats.FormatKey;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.transport.Direction;
@@ -49,21 +49,18 @@ final class KeyChecks {
     keys.keySet().forEach(key -> checkName(key, direction));
     checkTopic(direction);
     boolean linkIsKnown = removeProvidedValues();
-    keys.keySet().removeIf(key -> !ConnectorKeys.isKnown(key));
+    keys.keySet().removeIf(key -> !CommandConfig.KEYS.isKnown(key));
     FormatSettings.faults(keys).forEach(this::problem);
     return linkIsKnown ? link(direction) : Optional.empty();
   }
 
-  /** An unknown key may be one of Connect's own, so it is a fault only if it resembles ours. */
   private void checkName(String key, Direction direction) {
-    if (ConnectorKeys.isKnown(key)) {
+    if (CommandConfig.KEYS.isKnown(key)) {
       if (LinkKey.named(key).filter(each -> !each.appliesTo(direction)).isPresent()) {
         report.accept(Finding.warning(key, "Only the other connector reads it. Remove it."));
       }
-    } else if (key.startsWith("rdma.")
-        || key.startsWith("format.")
-        || ConnectorKeys.nearest(key).isPresent()) {
-      problem(key, ConnectorKeys.explainUnknown(key));
+    } else if (CommandConfig.KEYS.isMisspelt(key)) {
+      problem(key, CommandConfig.KEYS.explainUnknown(key));
     }
   }
 

@@ -2,6 +2,7 @@ package io.rdmaconnect.cli.options;
 
 import io.rdmaconnect.cli.console.Console;
 import io.rdmaconnect.cli.console.Failure;
+import io.rdmaconnect.common.config.KeyNames;
 import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.FormatKey;
 import io.rdmaconnect.formats.FormatSettings;
@@ -18,14 +19,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The connector keys of one command line, from {@code -X} and from the options that set one. */
 public final class CommandConfig {
+  public static final KeyNames KEYS = new KeyNames(LinkKey.values(), FormatKey.values());
+
   private final Map<String, String> values = new LinkedHashMap<>();
 
   /** Takes the keys of {@code -X}, and refuses any that the connectors do not have. */
   public CommandConfig(Map<String, String> given) {
     given.forEach(
         (key, value) -> {
-          if (!ConnectorKeys.isKnown(key)) {
-            throw Failure.usage("-X " + ConnectorKeys.explainUnknown(key));
+          if (!KEYS.isKnown(key)) {
+            throw Failure.usage("-X " + KEYS.explainUnknown(key));
           }
           values.put(key, value);
         });

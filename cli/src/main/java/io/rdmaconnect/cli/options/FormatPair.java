@@ -30,7 +30,7 @@ public record FormatPair(FormatSettings from, FormatSettings to) {
             (name, value) -> {
               String key = name.startsWith(OPTION_PREFIX) ? name : OPTION_PREFIX + name;
               if (FormatKey.named(key).isEmpty()) {
-                throw Failure.usage(ConnectorKeys.explainUnknown(key));
+                throw Failure.usage(CommandConfig.KEYS.explainUnknown(key));
               }
               own.put(key, value);
             });

@@ -21,8 +21,17 @@ interface Output extends AutoCloseable {
   /** Writes out all buffered lines. Their records may be acknowledged once it returns. */
   default void commit() {}
 
-  /** Whether a Kafka record that was already written should be skipped. */
-  default boolean deduplicates() {
+  /** Whether it keeps what it was given, and so wants every record of a topic once. */
+  default boolean isRecording() {
+    return false;
+  }
+
+  /**
+   * Whether it holds this very line of a Kafka record. It may read far to find out.
+   *
+   * @param goesBack whether the line is at or before the last one written of its partition
+   */
+  default boolean holds(JsonLine line, boolean goesBack) {
     return false;
   }
 

@@ -24,6 +24,7 @@ final class OutputFile implements Output {
   private final OutputStream out;
   private final RunJournal journal;
   private final long earlierLines;
+  private final WrittenLines writtenLines;
   private final ByteSink buffer = new ByteSink();
   private long writtenBytes;
   private long durableBytes;
@@ -34,13 +35,15 @@ final class OutputFile implements Output {
     this.file = file;
     this.out = Channels.newOutputStream(file.position(file.size()));
     this.journal = journal;
+    this.writtenLines = new WrittenLines(file);
     this.earlierLines = earlierLines;
     this.writtenBytes = file.size();
     this.durableBytes = writtenBytes;
   }
 
   /** Locks the file, repairs a torn last line, and restores the positions from its lines. */
-  static OutputFile open(Path path, OutputPositions positions, Consumer<String> say) {
+  static OutputFile open(
+      Path path, OutputPositions positions, OutputRecovery.Listener earlier, Consumer<String> say) {
     if (Files.exists(path) && !Files.isRegularFile(path)) {
       throw Failure.usage(
           path + " is no regular file, so it cannot be resumed. Name one, or leave out --output.");
@@ -49,7 +52,7 @@ final class OutputFile implements Output {
       FileChannel file = FileChannel.open(path, CREATE, READ, WRITE);
       try {
         lock(file, path);
-        return resume(path, file, positions, say);
+        return resume(path, file, positions, earlier, say);
       } catch (IOException | RuntimeException e) {
         file.close();
         throw e;
@@ -60,12 +63,16 @@ final class OutputFile implements Output {
   }
 
   private static OutputFile resume(
-      Path path, FileChannel file, OutputPositions positions, Consumer<String> say)
+      Path path,
+      FileChannel file,
+      OutputPositions positions,
+      OutputRecovery.Listener earlier,
+      Consumer<String> say)
       throws IOException {
     var journal = new RunJournal(path.toRealPath());
     long lines;
     try (RunJournal.Replay replay = journal.replay(positions)) {
-      lines = new OutputRecovery(path, file, positions, replay, say).recover();
+      lines = new OutputRecovery(path, file, positions, replay, earlier, say).recover();
       replay.finish();
     }
     // A killed process may have left lines that only the page cache holds.
@@ -119,8 +126,21 @@ final class OutputFile implements Output {
   }
 
   @Override
-  public boolean deduplicates() {
+  public boolean isRecording() {
     return true;
+  }
+
+  @Override
+  public boolean holds(JsonLine line, boolean goesBack) {
+    if (!goesBack && writtenLines.isKnownAbsent(line)) {
+      return false;
+    }
+    try {
+      write();
+      return writtenLines.contains(line);
+    } catch (IOException e) {
+      throw cannotWrite(e);
+    }
   }
 
   @Override

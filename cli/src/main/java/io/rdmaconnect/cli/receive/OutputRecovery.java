@@ -13,16 +13,24 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads an output file through, to restore its positions and to repair a torn last line. */
 final class OutputRecovery {
   private static final int MAX_LINE_BYTES = 3 << 29;
   private static final List<String> LINE_STARTS = List.of("{\"sequence\":", "{\"value\":");
 
+  /** Sees each line that the file holds. */
+  interface Listener {
+    /** The run is null for a line that has a Kafka offset, or is not from a ring. */
+    void line(JsonLine line, @Nullable Run run);
+  }
+
   private final Path path;
   private final FileChannel file;
   private final OutputPositions positions;
   private final RunJournal.Replay journal;
+  private final Listener listener;
   private final Consumer<String> say;
   private final JsonLine json = new JsonLine();
   private byte[] line = new byte[1024];
@@ -36,7 +44,9 @@ final class OutputRecovery {
       FileChannel file,
       OutputPositions positions,
       RunJournal.Replay journal,
+      Listener listener,
       Consumer<String> say) {
+    this.listener = listener;
     this.path = path;
     this.file = file;
     this.positions = positions;
@@ -90,7 +100,7 @@ final class OutputRecovery {
     if (topic != null && json.partition() >= 0 && json.offset() >= 0) {
       positions.of(topic, json.partition()).moveTo(json.offset(), json.more());
     }
-    journal.line(lineStart, json.more());
+    listener.line(json, journal.line(lineStart, json.more()));
     records++;
   }
 

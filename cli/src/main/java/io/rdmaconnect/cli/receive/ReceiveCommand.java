@@ -67,7 +67,8 @@ public final class ReceiveCommand implements Callable<Integer> {
     LiveView view = view(format);
     keys.warnOfUnusedKeys(Direction.INBOUND, console);
     var positions = new OutputPositions();
-    try (Output output = output(positions, view != null)) {
+    var counter = new GapCounter(settings.protocol(), format);
+    try (Output output = output(positions, counter, view != null)) {
       long maxLines = Math.max(0, count.orElse(Long.MAX_VALUE) - output.earlierLines());
       if (output.earlierLines() > 0) {
         console.say(
@@ -84,13 +85,21 @@ public final class ReceiveCommand implements Callable<Integer> {
       Receiver.SampleListener listener = view == null ? (_, _, _) -> {} : view::add;
       var receiver =
           new Receiver(
-              settings.protocol(), format, output, positions, console::say, listener, maxLines);
+              settings.protocol(),
+              format,
+              output,
+              positions,
+              counter,
+              console::say,
+              listener,
+              maxLines);
       var monitor = new LinkMonitor(settings, timeout, console::say);
       console.stop().awaitOnSignal();
       try (Inbound link = Inbound.open("receive", settings)) {
         new ReceiveLoop(receiver, monitor, view, console).poll(link, count.isEmpty());
       }
-      return count.isEmpty() || receiver.remainingLines() == 0 ? 0 : Failure.FAILED;
+      boolean isComplete = count.isEmpty() || receiver.remainingLines() == 0;
+      return isComplete && receiver.metrics.jumps == 0 ? 0 : Failure.FAILED;
     }
   }
 
@@ -105,9 +114,9 @@ public final class ReceiveCommand implements Callable<Integer> {
     return new LiveView(format.signals(), console);
   }
 
-  private Output output(OutputPositions positions, boolean plotting) {
+  private Output output(OutputPositions positions, GapCounter counter, boolean plotting) {
     if (file != null) {
-      return OutputFile.open(file, positions, console::say);
+      return OutputFile.open(file, positions, counter::countEarlier, console::say);
     }
     return quiet || plotting ? Output.NOWHERE : new StandardOutput(console.out());
   }

@@ -14,6 +14,9 @@ final class ReceiveMetrics {
   long rejected;
   long dropped;
 
+  /** Times that a sink could not go on at the offset that was due. */
+  long jumps;
+
   /** Lines that were skipped because the output already had them. */
   long alreadyWritten;
 
@@ -33,6 +36,7 @@ final class ReceiveMetrics {
   String faults() {
     return "%s gaps (%s missing), %s repeats, %s restarts, %s rejected, %s dropped"
             .formatted(gaps, missing, repeats, restarts, rejected, dropped)
-        + (alreadyWritten > 0 ? ", " + alreadyWritten + " already written" : "");
+        + (alreadyWritten > 0 ? ", " + alreadyWritten + " already written" : "")
+        + (jumps > 0 ? ", " + jumps + " jumps in Kafka's offsets" : "");
   }
 }

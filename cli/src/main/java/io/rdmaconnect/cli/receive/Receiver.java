@@ -14,9 +14,13 @@ import io.rdmaconnect.transport.Header;
 import io.rdmaconnect.transport.InboundHandler;
 import io.rdmaconnect.transport.InboundRecord;
 import io.rdmaconnect.transport.InboundStream;
+import io.rdmaconnect.transport.PartitionPosition;
 import io.rdmaconnect.transport.Protocol;
+import io.rdmaconnect.transport.Rejections;
 import io.rdmaconnect.transport.Resume;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 final class Receiver implements InboundHandler {
   /** A sink sends each sample of a Kafka record as a message. This header counts those to come. */
   private static final String MORE_HEADER = "rdma.more";
+
+  /** A sink that had to go on elsewhere gives the offset that was due in this header. */
+  private static final String EXPECTED_OFFSET_HEADER = "rdma.expected.offset";
 
   /** Sees each sample that is written. */
   interface SampleListener {
@@ -53,13 +60,14 @@ final class Receiver implements InboundHandler {
   private final RateLimitedLog rejections = new RateLimitedLog(this::warn);
   private final RateLimitedLog drops = new RateLimitedLog(this::warn);
   private final RateLimitedLog gaps = new RateLimitedLog(this::warn);
+  private final RateLimitedLog jumps = new RateLimitedLog(this::warn);
   private final Consumer<String> say;
   private String latestWarning = "";
 
   private final SampleListener listener;
   private final long maxLines;
-  private final SequenceTrackers trackers;
-  final ReceiveMetrics metrics = new ReceiveMetrics();
+  private final GapCounter counter;
+  final ReceiveMetrics metrics;
   private final IdentityHashMap<InboundStream, Peer> peers = new IdentityHashMap<>();
   private final SampleBatch samples = new SampleBatch();
   private final JsonLine line = new JsonLine();
@@ -69,6 +77,7 @@ final class Receiver implements InboundHandler {
       FormatSettings format,
       Output output,
       OutputPositions positions,
+      GapCounter counter,
       Consumer<String> say,
       SampleListener listener,
       long maxLines) {
@@ -79,7 +88,8 @@ final class Receiver implements InboundHandler {
     this.say = say;
     this.listener = listener;
     this.maxLines = maxLines;
-    this.trackers = new SequenceTrackers(codec == null ? 0 : codec.sequenceBits());
+    this.counter = counter;
+    metrics = counter.metrics;
   }
 
   String latestWarning() {
@@ -103,7 +113,7 @@ final class Receiver implements InboundHandler {
         (stream, peer) -> {
           if (peer.written.next() > peer.acknowledged) {
             peer.acknowledged = peer.written.next();
-            stream.acknowledge(peer.acknowledged);
+            stream.acknowledge(peer.acknowledged, peer.written.rejections);
           }
         });
     peers.values().removeIf(peer -> peer.ended);
@@ -114,10 +124,18 @@ final class Receiver implements InboundHandler {
     var run = new Run(stream.name(), stream.run());
     // Positions carry over from one connection to the next only on a ring.
     var peer = new Peer(run, protocol == Protocol.RING ? positions.of(run) : new OutputPosition());
+    long untold = peer.written.holesFrom(stream.oldestPosition());
+    Rejections known =
+        stream.knownRejections().plus(untold, "An earlier receive left them out. See its log.");
+    peer.written.rejections = peer.written.rejections.orLater(known);
     peers.put(stream, peer);
     // A sink takes the reported offsets as committed, so commit the output first.
     output.commit();
-    stream.resume(new Resume(peer.written.next(), positions.partitionPositions()));
+    List<PartitionPosition> partitions = new ArrayList<>(positions.partitionPositions());
+    if (output.isRecording()) {
+      partitions.add(PartitionPosition.ALL_FROM_START);
+    }
+    stream.resume(new Resume(peer.written.next(), partitions));
   }
 
   @Override
@@ -130,6 +148,7 @@ final class Receiver implements InboundHandler {
     String topic = record.topic();
     if (topic != null) {
       line.setPosition(topic, record.partition(), record.offset());
+      reportJump(record, topic);
     }
     if (codec == null || record.valueLength() < 0) {
       line.setValue(record.value());
@@ -140,6 +159,7 @@ final class Receiver implements InboundHandler {
       codec.decode(record.array(), record.valueOffset(), record.valueLength(), samples);
     } catch (FormatException e) {
       reject(describe(stream, record), e.getMessage());
+      peer.written.rejections = peer.written.rejections.plus(1, String.valueOf(e.getMessage()));
     }
     for (int i = 0; i < samples.size() && remainingLines() > 0; i++) {
       line.setSample(samples.get(i));
@@ -155,7 +175,11 @@ final class Receiver implements InboundHandler {
     if (remainingLines() == 0) {
       return;
     }
-    peerOf(stream).written.moveTo(nextPosition - 1, 0);
+    OutputPosition written = peerOf(stream).written;
+    written.moveTo(nextPosition - 1, 0);
+    written.rejections =
+        written.rejections.plus(
+            count, "The output of receive is too slow. Use -X overload=block there.");
     metrics.dropped += count;
     drops.warn(
         () ->
@@ -169,8 +193,14 @@ final class Receiver implements InboundHandler {
   }
 
   @Override
+  public void onReady(InboundStream stream) {
+    output.commit();
+    say.accept("The table is ready: the lines so far hold the newest value of every key.");
+  }
+
+  @Override
   public void onDisconnect(InboundStream stream, String reason) {
-    trackers.end(stream);
+    counter.trackers.end(stream);
     peerOf(stream).ended = true;
   }
 
@@ -187,7 +217,7 @@ final class Receiver implements InboundHandler {
         output.append(line.setMore(moreInMessage), peer.run, record.position());
         count(stream);
       } else {
-        writeKafkaLine(stream, topic, moreInMessage + messagesToCome(record));
+        writeKafkaLine(stream, topic, moreInMessage + numberIn(record, MORE_HEADER, 0));
       }
       peer.written.moveTo(record.position(), moreInMessage);
     }
@@ -195,7 +225,9 @@ final class Receiver implements InboundHandler {
 
   private void writeKafkaLine(InboundStream stream, String topic, long more) {
     OutputPosition written = positions.of(topic, line.partition());
-    if (output.deduplicates() && written.covers(line.offset(), more)) {
+    line.setMore(more);
+    boolean isBehind = output.isRecording() && written.covers(line.offset(), more);
+    if (written.hasReached(line.offset(), more) && output.holds(line, isBehind)) {
       if (metrics.alreadyWritten++ == 0) {
         warn(
             "Leaving out records that the file holds, such as offset %d of %s-%d. To have them again, name another file."
@@ -203,7 +235,13 @@ final class Receiver implements InboundHandler {
       }
       return;
     }
-    output.append(line.setMore(more), null, 0);
+    if (isBehind) {
+      jumps.warn(
+          () ->
+              "%s-%d goes back to offset %d with records that the file does not hold, so they are written. Was the topic made anew?"
+                  .formatted(topic, line.partition(), line.offset()));
+    }
+    output.append(line, null, 0);
     written.moveTo(line.offset(), more);
     count(stream);
   }
@@ -214,10 +252,8 @@ final class Receiver implements InboundHandler {
       return;
     }
     Sample sample = line.sample();
-    SequenceTracker sequences = trackers.of(stream, line);
-    // A table keeps only each key's newest value, so skipped samples are not a gap.
-    boolean isNumbered = sample.hasSequence() && protocol != Protocol.TABLE;
-    long missing = isNumbered ? metrics.count(sequences.advance(sample.sequence())) : 0;
+    SequenceTracker sequences = counter.trackers.of(stream, line);
+    long missing = counter.count(sequences, sample);
     if (missing > 0) {
       gaps.warn(
           () ->
@@ -225,6 +261,23 @@ final class Receiver implements InboundHandler {
                   .formatted(stream.name(), missing, Long.toUnsignedString(sample.sequence())));
     }
     listener.sample(sequences, sample, missing);
+  }
+
+  private void reportJump(InboundRecord record, String topic) {
+    long expected = numberIn(record, EXPECTED_OFFSET_HEADER, -1);
+    if (expected < 0) {
+      return;
+    }
+    metrics.jumps++;
+    String cause =
+        expected < record.offset()
+            ? "Kafka has deleted the %d offsets between. Raise the topic's retention."
+                .formatted(record.offset() - expected)
+            : "The topic was made anew or cut short.";
+    jumps.warn(
+        () ->
+            "%s-%d goes on at offset %d, not at %d. %s"
+                .formatted(topic, record.partition(), record.offset(), expected, cause));
   }
 
   private void reject(String what, String reason) {
@@ -242,14 +295,14 @@ final class Receiver implements InboundHandler {
         : "offset " + record.offset() + " of " + record.topic() + "-" + record.partition();
   }
 
-  private static long messagesToCome(InboundRecord record) {
+  private static long numberIn(InboundRecord record, String headerName, long otherwise) {
     for (Header header : record.headers()) {
       byte[] value = header.value();
-      if (value != null && header.name().equals(MORE_HEADER)) {
+      if (value != null && header.name().equals(headerName)) {
         String digits = new String(value, US_ASCII);
-        return digits.matches("[0-9]{1,9}") ? Long.parseLong(digits) : 0;
+        return digits.matches("[0-9]{1,18}") ? Long.parseLong(digits) : otherwise;
       }
     }
-    return 0;
+    return otherwise;
   }
 }

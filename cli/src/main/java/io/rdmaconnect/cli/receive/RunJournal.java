@@ -99,8 +99,8 @@ final class RunJournal {
               : InputStream.nullInputStream();
     }
 
-    /** Takes the output's next line, and advances the position of its run. */
-    void line(long outputByte, long more) throws IOException {
+    /** Takes the output's next line, and advances and returns its run. */
+    @Nullable Run line(long outputByte, long more) throws IOException {
       if (!begun) {
         begun = true;
         nextEntry = readEntry();
@@ -115,9 +115,10 @@ final class RunJournal {
         nextEntry = readEntry();
       }
       if (run != null) {
-        positions.of(run).moveTo(nextPosition, more);
+        positions.of(run).recover(nextPosition, more);
         nextPosition += more > 0 ? 0 : 1;
       }
+      return run;
     }
 
     /** Drops the entries whose lines never reached the output. */

@@ -14,6 +14,9 @@ final class SequenceTrackers {
   /** Longer keys are told apart by their first bytes, so that keys cannot fill the heap. */
   private static final int MAX_KEY_BYTES = 256;
 
+  /** A file does not name the sender of a line that came on {@code send}. The first goes on. */
+  private static final String UNNAMED = "";
+
   private record KafkaKey(String topic, int partition, @Nullable ByteBuffer key) {}
 
   private final int sequenceBits;
@@ -34,6 +37,20 @@ final class SequenceTrackers {
       SequenceTracker known = byStream.get(stream);
       return known == null ? begin(stream) : known;
     }
+    return ofKey(topic, line);
+  }
+
+  /** For a line that the output held at the start. The run is null unless a ring sender gave it. */
+  SequenceTracker ofEarlier(JsonLine line, @Nullable Run run) {
+    String topic = line.topic();
+    if (topic != null) {
+      return ofKey(topic, line);
+    }
+    return ended.computeIfAbsent(
+        run == null ? UNNAMED : run.stream(), _ -> new SequenceTracker(sequenceBits));
+  }
+
+  private SequenceTracker ofKey(String topic, JsonLine line) {
     byte[] key = line.key();
     ByteBuffer start =
         key == null
@@ -46,14 +63,15 @@ final class SequenceTrackers {
   void end(InboundStream stream) {
     SequenceTracker sequences = byStream.remove(stream);
     if (sequences != null) {
-      sequences.reconnected();
       ended.put(stream.name(), sequences);
     }
   }
 
   private SequenceTracker begin(InboundStream stream) {
-    SequenceTracker earlier = ended.remove(stream.name());
+    SequenceTracker earlier =
+        ended.remove(ended.containsKey(stream.name()) ? stream.name() : UNNAMED);
     SequenceTracker sequences = earlier == null ? new SequenceTracker(sequenceBits) : earlier;
+    sequences.reconnected();
     byStream.put(stream, sequences);
     return sequences;
   }

@@ -16,6 +16,7 @@ import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.LinkKey;
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.Outbound;
+import io.rdmaconnect.transport.Protocol;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -32,7 +33,7 @@ import picocli.CommandLine.Option;
     description = {
       "Sends a file's samples, or generated ones, to a source connector.",
       "On rc it speaks send, as that connector does. On a ring it reconnects, resends, and exits 0"
-          + " only when all are acknowledged."
+          + " only when the peer has acknowledged all, and rejected none."
     },
     footer = "%nExample: rdma-connect send --connect 192.0.2.1:1337 --rate 10000 --count 50000")
 public final class SendCommand implements Callable<Integer> {
@@ -66,7 +67,11 @@ public final class SendCommand implements Callable<Integer> {
   @Option(names = "--stream", paramLabel = "NAME", description = "The stream's name on a ring.")
   @Nullable String stream;
 
-  @Option(names = "--key", paramLabel = "TEXT", description = "The key of records with none.")
+  @Option(
+      names = "--key",
+      paramLabel = "TEXT",
+      description =
+          "The key of records with none. A source keeps a sample's with samples.key=peer.")
   @Nullable String key;
 
   @Option(names = "--wall-clock", description = "Set origin_ns to the time of sending.")
@@ -92,6 +97,9 @@ public final class SendCommand implements Callable<Integer> {
     long limit = options.count().orElse(Long.MAX_VALUE);
     RateLimiter limiter = limiter();
     keys.warnOfUnusedKeys(Direction.OUTBOUND, console);
+    if (key != null && settings.protocol() == Protocol.SEND) {
+      console.say("--key has no effect: the send protocol carries no keys. Use --protocol ring.");
+    }
     console.stop().awaitOnSignal();
     try (RecordInput records = openInput(keys);
         Outbound link = Outbound.open("send", settings, Outbound.Reconnect.RESEND)) {

@@ -11,6 +11,7 @@ import io.rdmaconnect.transport.Outbound;
 import io.rdmaconnect.transport.OutboundRecord;
 import io.rdmaconnect.transport.Protocol;
 import io.rdmaconnect.transport.RecordRefusedException;
+import io.rdmaconnect.transport.Rejections;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ final class Sender {
   private final Console console;
   private final LinkMonitor monitor;
   private long lastCheckNanos = System.nanoTime();
+  private boolean warnedOfRejections;
 
   Sender(
       Outbound link,
@@ -43,7 +45,7 @@ final class Sender {
     this.monitor = new LinkMonitor(settings, timeout, console::say);
   }
 
-  /** Sends up to {@code limit} records, and returns false if a stop cut that short. */
+  /** Sends up to {@code limit} records, and returns false after a stop or a rejection. */
   boolean send(RecordInput records, long limit) {
     try {
       while (link.offered() < limit && !isStopping() && advance(records)) {
@@ -54,7 +56,7 @@ final class Sender {
         offer(records);
       }
       awaitAcknowledged();
-      return !isStopping();
+      return !isStopping() && link.rejections().count() == 0;
     } finally {
       monitor.count(link.acknowledged());
       console.say(summary());
@@ -139,6 +141,11 @@ final class Sender {
           "The peer is connected, but takes no records. See whether its connector is paused or its"
               + " Kafka is down, or raise --timeout.");
     }
+    Rejections rejections = link.rejections();
+    if (rejections.count() > 0 && !warnedOfRejections) {
+      warnedOfRejections = true;
+      console.say("The peer is rejecting records, and says: " + rejections.reason());
+    }
     if (monitor.claimProgressLine()) {
       console.say("So far: " + acknowledged + " records" + monitor.throughput() + ".");
     }
@@ -147,14 +154,20 @@ final class Sender {
   private String summary() {
     long done = link.acknowledged();
     long unacknowledged = link.offered() - done;
+    Rejections rejections = link.rejections();
     boolean acknowledges = settings.protocol() == Protocol.RING;
     String rest =
         unacknowledged > 0
             ? "; "
                 + unacknowledged
                 + (acknowledges ? " more are not acknowledged" : " more did not leave")
-            : acknowledges && done > 0 ? ", all acknowledged" : "";
-    return "Sent " + done + " records" + monitor.throughput() + rest + ".";
+            : acknowledges && done > 0 && rejections.count() == 0 ? ", all acknowledged" : "";
+    String rejected =
+        rejections.count() == 0
+            ? ""
+            : " The peer rejected %d of them, and says: %s"
+                .formatted(rejections.count(), rejections.reason());
+    return "Sent " + done + " records" + monitor.throughput() + rest + "." + rejected;
   }
 
   private boolean isStopping() {

@@ -53,7 +53,7 @@ class OutputFileTest {
   void leavesAFileThatItDidNotWriteAlone(String text) throws IOException {
     Path file = Files.writeString(folder.resolve("out"), text);
 
-    assertThatThrownBy(() -> OutputFile.open(file, new OutputPositions(), _ -> {}))
+    assertThatThrownBy(() -> OutputFile.open(file, new OutputPositions(), (_, _) -> {}, _ -> {}))
         .isInstanceOf(Failure.class)
         .hasMessageContaining("is not one that receive writes");
     assertThat(file).hasContent(text);
@@ -63,10 +63,22 @@ class OutputFileTest {
   void cutsTheZerosThatAPowerCutLeaves() throws IOException {
     Path file = Files.writeString(folder.resolve("out"), LINE + "\0".repeat(4096));
 
-    try (OutputFile output = OutputFile.open(file, new OutputPositions(), _ -> {})) {
+    try (OutputFile output = OutputFile.open(file, new OutputPositions(), (_, _) -> {}, _ -> {})) {
       assertThat(output.earlierLines()).isEqualTo(1);
     }
     assertThat(Files.readString(file)).isEqualTo(LINE);
+  }
+
+  @Test
+  void positionsWithNoLineAreFoundAgainForASenderThatWasNotTold() {
+    Path file = folder.resolve("out");
+    Run run = RUNS.getFirst();
+    appendMissing(file, List.of(new Line(run, 0, 0), new Line(run, 3, 0), new Line(run, 5, 0)));
+
+    var positions = new OutputPositions();
+    OutputFile.open(file, positions, (_, _) -> {}, _ -> {}).close();
+
+    assertThat(List.of(0, 2, 5)).map(positions.of(run)::holesFrom).containsExactly(3L, 2L, 0L);
   }
 
   @Test
@@ -77,7 +89,7 @@ class OutputFileTest {
     appendMissing(file, List.of(new Line(null, 0, 0)));
 
     var positions = new OutputPositions();
-    OutputFile.open(file, positions, _ -> {}).close();
+    OutputFile.open(file, positions, (_, _) -> {}, _ -> {}).close();
 
     assertThat(positions.of(RUNS.getFirst()).next()).isZero();
   }
@@ -97,7 +109,7 @@ class OutputFileTest {
 
   private static void appendMissing(Path file, List<Line> lines) {
     var positions = new OutputPositions();
-    try (OutputFile output = OutputFile.open(file, positions, _ -> {})) {
+    try (OutputFile output = OutputFile.open(file, positions, (_, _) -> {}, _ -> {})) {
       for (int i = 0; i < lines.size(); i++) {
         Line line = lines.get(i);
         JsonLine json = new JsonLine().setSample(new Sample().setSequence(i).addFloat(i));

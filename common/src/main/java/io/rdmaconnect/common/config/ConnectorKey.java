@@ -5,6 +5,7 @@ import static io.rdmaconnect.common.config.ConfigKey.Importance.LOW;
 import static io.rdmaconnect.common.config.ConfigKey.Importance.MEDIUM;
 
 import io.rdmaconnect.common.config.ConfigKey.Importance;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The keys of the connectors' Kafka side. They are declared here because the command line reads
@@ -23,11 +24,16 @@ public enum ConnectorKey implements Declared {
   SAMPLES_PER_RECORD(
       Scope.SOURCE,
       declare("samples.per.record", Rule.integer(1, 100_000), "1", MEDIUM),
-      "Above 1, a record's value is an array of up to this many samples."),
+      "Above 1, a record's value is an array of up to this many samples. It has fewer if it would pass Kafka's limit."),
   SAMPLES_LINGER_MS(
       Scope.SOURCE,
       declare("samples.linger.ms", Rule.integer(0, 60_000), "100", LOW),
       "How long a record with fewer than samples.per.record samples waits for more."),
+  SAMPLES_KEY(
+      Scope.SOURCE,
+      declare("samples.key", Rule.oneOf("stream", "peer"), "stream", LOW),
+      "The key of a record of samples. stream is the stream's name. peer is the key that a ring"
+          + " sender gives its message, if any, and keeps the message's headers too."),
   KEY_TYPE(
       Scope.SOURCE,
       declare("key.type", Rule.oneOf("auto", "string", "bytes"), "auto", LOW),
@@ -47,6 +53,16 @@ public enum ConnectorKey implements Declared {
       declare("max.unconfirmed.records", Rule.integer(1, 100_000_000), "250000", LOW),
       "The task takes no more from the link while this many records, counted in the same way,"
           + " wait for Kafka to confirm them."),
+  MAX_UNCONFIRMED_BYTES(
+      Scope.SOURCE,
+      declare("max.unconfirmed.bytes", Rule.integer(1 << 20, Integer.MAX_VALUE), null, LOW),
+      "The same for the heap that those records take. Unset, it is a sixteenth of the worker's heap."),
+  KAFKA_MAX_RECORD_BYTES(
+      Scope.SOURCE,
+      declare("kafka.max.record.bytes", Rule.integer(1024, Integer.MAX_VALUE), null, LOW),
+      "A message that would make a larger record is rejected, and a record of several samples"
+          + " closes below this. Unset, it is the lower of the producer's max.request.size and the"
+          + " topic's max.message.bytes. Set it if a transform changes a record's size much."),
   SINK_RESUME(
       Scope.SINK,
       declare("sink.resume", Rule.oneOf("kafka", "peer"), "kafka", MEDIUM),
@@ -86,7 +102,8 @@ public enum ConnectorKey implements Declared {
     this.declaration = key.withHelp(help);
   }
 
-  private static ConfigKey declare(String name, Rule rule, String defaultValue, Importance grade) {
+  private static ConfigKey declare(
+      String name, Rule rule, @Nullable String defaultValue, Importance grade) {
     String group = name.startsWith("format.") ? "Format" : "Records";
     return new ConfigKey(name, rule, defaultValue, group, grade, "");
   }

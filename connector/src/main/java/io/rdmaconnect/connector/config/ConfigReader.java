@@ -126,6 +126,10 @@ public final class ConfigReader {
     return Optional.ofNullable(given.get(key)).map(String::strip).filter(text -> !text.isEmpty());
   }
 
+  public boolean toleratesErrors() {
+    return workerKey("errors.tolerance").orElse("none").equalsIgnoreCase("all");
+  }
+
   /** The link's settings. Call {@link #throwAnyFaults} first. */
   public LinkSettings link() {
     return LinkSettings.parse(given, direction, usualProtocol);

@@ -1,6 +1,8 @@
 package io.rdmaconnect.connector.config;
 
 import io.rdmaconnect.common.config.ConfigValues;
+import io.rdmaconnect.common.config.KeyNames;
+import io.rdmaconnect.formats.FormatKey;
 import io.rdmaconnect.transport.LinkKey;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,15 +18,21 @@ import org.slf4j.LoggerFactory;
 public final class TaskConfigs {
   static final String TASK_NUMBER = "task.number";
 
+  private static final String TASK_COUNT = "task.count";
+
+  /** With an address key after it, how many addresses that key has in the connector's config. */
+  private static final String TOTAL = "task.total.";
+
+  private static final List<LinkKey> SPLIT_KEYS = List.of(LinkKey.LISTEN, LinkKey.CONNECT);
   private static final Logger LOG = LoggerFactory.getLogger(TaskConfigs.class);
+
+  private static final KeyNames KEYS = new KeyNames(LinkKey.values(), FormatKey.values());
 
   private TaskConfigs() {}
 
   /** Makes one config for each task. Every task gets an address, so multicast has one task. */
   public static List<Map<String, String>> split(Map<String, String> config, int maxTasks) {
     warnOfUnknownKeys(config);
-    List<String> listen = addresses(config, LinkKey.LISTEN);
-    List<String> connect = addresses(config, LinkKey.CONNECT);
     int tasks = count(config, maxTasks);
     List<Map<String, String>> configs = new ArrayList<>();
     for (int task = 0; task < tasks; task++) {
@@ -32,12 +40,33 @@ public final class TaskConfigs {
       share.values().removeIf(Objects::isNull);
       share.put(TASK_NUMBER, Integer.toString(task));
       if (tasks > 1) {
-        share.put(LinkKey.LISTEN.key(), share(listen, task, tasks));
-        share.put(LinkKey.CONNECT.key(), share(connect, task, tasks));
+        share.put(TASK_COUNT, Integer.toString(tasks));
+        for (LinkKey key : SPLIT_KEYS) {
+          List<String> all = addresses(config, key);
+          share.put(key.key(), share(all, task, tasks));
+          share.put(TOTAL + key.key(), Integer.toString(all.size()));
+        }
       }
       configs.add(share);
     }
     return configs;
+  }
+
+  /**
+   * A task's config with only its own addresses. The worker puts the connector's whole value back
+   * into any key that has a config provider's placeholder, which undoes {@link #split}.
+   */
+  public static Map<String, String> ownShare(Map<String, String> config) {
+    Map<String, String> own = new HashMap<>(config);
+    for (LinkKey key : SPLIT_KEYS) {
+      List<String> given = addresses(config, key);
+      if (Integer.toString(given.size()).equals(config.get(TOTAL + key.key()))) {
+        int task = Integer.parseInt(config.getOrDefault(TASK_NUMBER, "0"));
+        int tasks = Integer.parseInt(config.getOrDefault(TASK_COUNT, "1"));
+        own.put(key.key(), share(given, task, tasks));
+      }
+    }
+    return own;
   }
 
   static int count(Map<String, String> config, int maxTasks) {
@@ -60,8 +89,8 @@ public final class TaskConfigs {
 
   private static void warnOfUnknownKeys(Map<String, String> config) {
     for (String key : config.keySet()) {
-      if (key.startsWith("rdma.") && LinkKey.named(key).isEmpty()) {
-        LOG.warn("{} is no key of this connector, and has no effect. Check its spelling.", key);
+      if (KEYS.isMisspelt(key)) {
+        LOG.warn("{} It has no effect.", KEYS.explainUnknown(key));
       }
     }
   }

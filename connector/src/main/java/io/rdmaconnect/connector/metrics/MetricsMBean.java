@@ -83,6 +83,12 @@ public final class MetricsMBean implements DynamicMBean, AutoCloseable {
         .add("LatencySecondsMax", double.class, latency::getLatencySecondsMax);
   }
 
+  Map<String, Supplier<?>> values() {
+    Map<String, Supplier<?>> values = new LinkedHashMap<>();
+    metrics.forEach((attribute, metric) -> values.put(attribute, metric.value()));
+    return values;
+  }
+
   public MetricsMBean register() {
     synchronized (OWNERS) {
       OWNERS.put(name, this);

@@ -14,11 +14,14 @@ public final class RecordNames {
   public static final String RUN_HEADER = "rdma.run";
   public static final String GAP_HEADER = "rdma.gap";
   public static final String GAP_ESTIMATED_HEADER = "rdma.gap.estimated";
+  public static final String GAP_EARLIER_HEADER = "rdma.gap.earlier";
   public static final String REPEAT_HEADER = "rdma.repeat";
   public static final String ORIGIN_HEADER = "rdma.origin.ns";
   public static final String REASON_HEADER = "rdma.reason";
   public static final String PEER_HEADER = "rdma.peer";
   public static final String POSITION_HEADER = "rdma.position";
+  public static final String VALUE_HEADER = "rdma.value";
+  public static final String EXPECTED_OFFSET_HEADER = "rdma.expected.offset";
   public static final String MORE_HEADER = "rdma.more";
 
   private RecordNames() {}

@@ -41,9 +41,14 @@ public final class SampleValues {
    * @throws DataException if the value is not a sample
    */
   public Signals read(@Nullable Object value, Sample into) {
+    if (value instanceof Number || value instanceof Boolean) {
+      receivedNanos = NOT_RECEIVED;
+      addArray(List.of(value), into.clear());
+      return declared;
+    }
     if (!(value instanceof Struct || value instanceof Map)) {
       throw new DataException(
-          "A sample is a Struct or a map, but this is "
+          "A sample is a Struct, a map or one number, but this is "
               + kindOf(value)
               + ". Use a value.converter that parses the records, or format=bytes.");
     }

@@ -5,6 +5,7 @@ import io.rdmaconnect.transport.Header;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.apache.kafka.connect.sink.SinkRecord;
 
 /**
@@ -12,10 +13,13 @@ import org.apache.kafka.connect.sink.SinkRecord;
  * such as {@code rdma.run}, and then share one list that the link need not encode again.
  */
 final class HeaderEncoder {
+  private static final Set<String> SINKS_OWN =
+      Set.of(RecordNames.MORE_HEADER, RecordNames.EXPECTED_OFFSET_HEADER);
+
   private List<Header> last = List.of();
   private boolean lastIsShared;
 
-  /** The record's headers, except {@code rdma.more}, which only the sink may set. */
+  /** The record's headers, except those that only the sink may set. */
   List<Header> of(SinkRecord record) {
     if (!repeatsLast(record)) {
       last = convert(record);
@@ -46,7 +50,7 @@ final class HeaderEncoder {
   private static List<Header> convert(SinkRecord record) {
     List<Header> headers = new ArrayList<>(record.headers().size());
     for (var header : record.headers()) {
-      if (!header.key().equals(RecordNames.MORE_HEADER)) {
+      if (!SINKS_OWN.contains(header.key())) {
         headers.add(
             new Header(header.key(), RecordEncoder.bytesOf(header.schema(), header.value())));
       }

@@ -48,6 +48,7 @@ final class OffsetTracker {
   }
 
   private final Resume resume;
+  private final boolean startsAtLatest;
   private final LatencyMetrics latency;
   private final Map<TopicPartition, Partition> partitions = new HashMap<>();
   private final Deque<Batch> unacknowledged = new ArrayDeque<>();
@@ -56,8 +57,12 @@ final class OffsetTracker {
   private long nextPosition;
   private boolean peerHasReported;
 
-  OffsetTracker(Resume resume, LatencyMetrics latency) {
-    this.resume = resume;
+  /** Where a partition that the present peer has no position in starts. */
+  private long defaultStart = UNKNOWN;
+
+  OffsetTracker(SinkConfig config, LatencyMetrics latency) {
+    resume = config.resume();
+    startsAtLatest = config.startsAtLatest();
     this.latency = latency;
   }
 
@@ -68,6 +73,11 @@ final class OffsetTracker {
   /** Whether nothing can be sent yet, since only a peer can say where to begin. */
   boolean awaitsReport() {
     return resume != Resume.KAFKA && !peerHasReported;
+  }
+
+  /** Notes that the present peer is to get nothing more. */
+  void awaitNextPeer() {
+    peerHasReported = false;
   }
 
   void beginPut(long nowNanos) {
@@ -116,6 +126,11 @@ final class OffsetTracker {
     }
   }
 
+  /** False in the middle of a rebalance that has taken every partition away. */
+  boolean hasAssigned() {
+    return partitions.values().stream().anyMatch(partition -> partition.assigned);
+  }
+
   boolean isAllAcknowledged() {
     return unacknowledged.isEmpty();
   }
@@ -131,13 +146,17 @@ final class OffsetTracker {
     unacknowledged.clear();
     openBatch = null;
     peerHasReported = true;
+    boolean wantsAll =
+        !startsAtLatest && report.partitions().contains(PartitionPosition.ALL_FROM_START);
+    boolean fromStart = resume == Resume.BEGINNING || (resume == Resume.PEER && wantsAll);
+    defaultStart = fromStart ? ReadPositions.LOG_START : UNKNOWN;
     partitions.values().removeIf(partition -> !partition.assigned);
     for (Partition partition : partitions.values()) {
-      partition.resumeAt = resume == Resume.BEGINNING ? 0 : oldest.getOrDefault(partition, UNKNOWN);
+      partition.resumeAt = fromStart ? defaultStart : oldest.getOrDefault(partition, UNKNOWN);
     }
     if (resume == Resume.PEER) {
       for (PartitionPosition wanted : report.partitions()) {
-        if (wanted.nextOffset() >= 0) {
+        if (wanted.nextOffset() >= 0 && !wanted.topic().isEmpty()) {
           partition(new TopicPartition(wanted.topic(), wanted.partition())).resumeAt =
               wanted.nextOffset();
         }
@@ -151,8 +170,8 @@ final class OffsetTracker {
     for (TopicPartition id : assigned) {
       Partition partition = partition(id);
       partition.assigned = true;
-      if (resume == Resume.BEGINNING && peerHasReported && partition.resumeAt == UNKNOWN) {
-        partition.resumeAt = 0;
+      if (partition.resumeAt == UNKNOWN) {
+        partition.resumeAt = defaultStart;
       }
     }
     return resume == Resume.KAFKA ? Map.of() : seeks(assigned);

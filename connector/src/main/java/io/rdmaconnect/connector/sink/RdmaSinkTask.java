@@ -1,6 +1,9 @@
 package io.rdmaconnect.connector.sink;
 
 import io.rdmaconnect.connector.PluginVersion;
+import io.rdmaconnect.connector.worker.RecordOutcomes;
+import io.rdmaconnect.connector.worker.TaskWatch;
+import io.rdmaconnect.connector.worker.WorkerView;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.Outbound;
 import java.util.Collection;
@@ -12,19 +15,25 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTask;
+import org.apache.kafka.connect.sink.SinkTaskContext;
 import org.jspecify.annotations.Nullable;
 
 /** Translates the worker's calls for a {@link SinkWriter}. */
 public final class RdmaSinkTask extends SinkTask {
   private final Function<SinkConfig, Outbound> links;
+  private final Function<SinkTaskContext, WorkerView> workers;
   private @Nullable SinkWriter writer;
 
   public RdmaSinkTask() {
-    this(config -> Outbound.open(config.id().toString(), config.link(), config.reconnect()));
+    this(
+        config -> Outbound.open(config.id().toString(), config.link(), config.reconnect()),
+        WorkerView::of);
   }
 
-  RdmaSinkTask(Function<SinkConfig, Outbound> links) {
+  RdmaSinkTask(
+      Function<SinkConfig, Outbound> links, Function<SinkTaskContext, WorkerView> workers) {
     this.links = links;
+    this.workers = workers;
   }
 
   @Override
@@ -34,8 +43,14 @@ public final class RdmaSinkTask extends SinkTask {
 
   @Override
   public void start(Map<String, String> config) {
+    WorkerView worker = workers.apply(context);
+    SinkConfig parsed = SinkConfig.parse(config, worker);
+    if (parsed.toleratesErrors()) {
+      RecordOutcomes.holdOnConfigFaults(worker);
+    }
     try {
-      writer = new SinkWriter(SinkConfig.parse(config), context, links);
+      writer = new SinkWriter(parsed, context, worker, links);
+      TaskWatch.attach(worker);
     } catch (LinkException e) {
       throw new ConnectException(e.getMessage(), e);
     }
@@ -68,6 +83,7 @@ public final class RdmaSinkTask extends SinkTask {
 
   @Override
   public void stop() {
+    TaskWatch.detach();
     if (writer != null) {
       writer.close();
       writer = null;

@@ -56,6 +56,20 @@ final class RecordEncoder implements AutoCloseable {
     count = messages;
   }
 
+  /** Tells a ring peer which offset it had reason to expect in place of the loaded record's. */
+  void markJump(long expectedOffset) {
+    if (protocol == Protocol.RING) {
+      recordHeaders = new ArrayList<>(recordHeaders);
+      recordHeaders.add(
+          new Header(RecordNames.EXPECTED_OFFSET_HEADER, utf8(Long.toString(expectedOffset))));
+    }
+  }
+
+  /** Leaves out all samples of the loaded record but its newest. */
+  void skipToLast() {
+    sent = Math.max(0, count - 1);
+  }
+
   private List<Header> headersOf(SinkRecord record) {
     List<Header> ofFormat = tombstone ? List.of() : values.headers();
     List<Header> own = headerEncoder.of(record);

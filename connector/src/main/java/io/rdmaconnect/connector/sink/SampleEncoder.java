@@ -10,6 +10,7 @@ import io.rdmaconnect.transport.OutboundRecord;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,10 @@ final class SampleEncoder implements ValueEncoder {
     }
     int index = 0;
     for (Object each : samples) {
+      if (each instanceof Number || each instanceof Boolean) {
+        throw new DataException(
+            "An array of bare numbers could be one sample or many. Write {\"values\":[...]} for one.");
+      }
       append(index++, each, record, timestampNanos);
     }
     return index;

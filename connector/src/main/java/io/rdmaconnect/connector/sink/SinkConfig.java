@@ -2,8 +2,11 @@ package io.rdmaconnect.connector.sink;
 
 import io.rdmaconnect.common.config.ConnectorKey;
 import io.rdmaconnect.connector.config.ConfigReader;
+import io.rdmaconnect.connector.config.TaskConfigs;
 import io.rdmaconnect.connector.config.TaskId;
+import io.rdmaconnect.connector.worker.ClientSettings;
 import io.rdmaconnect.connector.worker.PluginConverter;
+import io.rdmaconnect.connector.worker.WorkerView;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.LinkKey;
@@ -19,7 +22,8 @@ record SinkConfig(
     FormatSettings format,
     PluginConverter.Settings converter,
     Resume resume,
-    boolean toleratesErrors) {
+    boolean toleratesErrors,
+    boolean startsAtLatest) {
 
   private static final String OFFSET_RESET = "consumer.override.auto.offset.reset";
 
@@ -54,8 +58,8 @@ record SinkConfig(
     return keys;
   }
 
-  static SinkConfig parse(Map<String, String> config) {
-    ConfigReader keys = read(config).throwAnyFaults();
+  static SinkConfig parse(Map<String, String> config, WorkerView worker) {
+    ConfigReader keys = read(TaskConfigs.ownShare(config)).throwAnyFaults();
     Resume resume = keys.values().choice(ConnectorKey.SINK_RESUME, Resume.class);
     return new SinkConfig(
         keys.taskId(),
@@ -63,10 +67,13 @@ record SinkConfig(
         keys.format(),
         keys.converter(),
         keys.protocol() == Protocol.TABLE ? Resume.BEGINNING : resume,
-        keys.workerKey("errors.tolerance").orElse("none").equalsIgnoreCase("all"));
+        keys.toleratesErrors(),
+        "latest"
+            .equalsIgnoreCase(
+                new ClientSettings(worker, config).consumer().get("auto.offset.reset")));
   }
 
   Outbound.Reconnect reconnect() {
-    return resume == Resume.KAFKA ? Outbound.Reconnect.RESEND : Outbound.Reconnect.ASK;
+    return resume == Resume.KAFKA ? Outbound.Reconnect.RESEND_OR_ASK : Outbound.Reconnect.ASK;
   }
 }

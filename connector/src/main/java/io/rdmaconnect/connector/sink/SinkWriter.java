@@ -1,24 +1,30 @@
 package io.rdmaconnect.connector.sink;
 
 import io.rdmaconnect.common.RateLimitedLog;
-import io.rdmaconnect.connector.metrics.LatencyMetrics;
 import io.rdmaconnect.connector.metrics.MetricsMBean;
+import io.rdmaconnect.connector.metrics.ReporterMetrics;
 import io.rdmaconnect.connector.worker.ConsumerControl;
+import io.rdmaconnect.connector.worker.ConsumerView;
+import io.rdmaconnect.connector.worker.PollWaker;
+import io.rdmaconnect.connector.worker.Watchdog;
+import io.rdmaconnect.connector.worker.WorkerView;
 import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.transport.LinkException;
+import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.LinkState;
 import io.rdmaconnect.transport.LinkStatus;
 import io.rdmaconnect.transport.Outbound;
 import io.rdmaconnect.transport.OutboundRecord;
 import io.rdmaconnect.transport.PeerReport;
+import io.rdmaconnect.transport.Protocol;
 import io.rdmaconnect.transport.RecordRefusedException;
+import io.rdmaconnect.transport.Rejections;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
@@ -26,6 +32,7 @@ import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.errors.RetriableException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTaskContext;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,6 +51,9 @@ final class SinkWriter implements AutoCloseable {
   private static final long UNACKNOWLEDGED_MILLIS = 10;
   private static final long BACKLOG_MILLIS = 1;
 
+  /** A table's records take more heap as objects than as bytes in the link's buffer. */
+  private static final long SNAPSHOT_BUFFERS = 4;
+
   private final RateLimitedLog log = new RateLimitedLog(LOG::warn);
   private final Deque<SinkRecord> backlog = new ArrayDeque<>();
   private final SinkConfig config;
@@ -53,17 +63,22 @@ final class SinkWriter implements AutoCloseable {
   private final RecordEncoder encoder;
   private final Outbound link;
   private final MetricsMBean registration;
-  private final AtomicLong taken = new AtomicLong();
-  private final AtomicLong rejected = new AtomicLong();
-  private final AtomicLong skipped = new AtomicLong();
+  private final SinkMetrics metrics = new SinkMetrics();
+  private final ReadPositions positions;
+  private final PollWaker waker;
+  private final Watchdog watchdog;
 
-  /** Messages discarded when a peer said where to resume. The link counts them as acknowledged. */
-  private final AtomicLong discarded = new AtomicLong();
+  /** Null unless the protocol is table. */
+  private final @Nullable TableSnapshot snapshot;
 
-  private volatile int backlogRecords;
   private long putDeadlineNanos;
+  private long reportedRejections;
 
-  SinkWriter(SinkConfig config, SinkTaskContext context, Function<SinkConfig, Outbound> links) {
+  SinkWriter(
+      SinkConfig config,
+      SinkTaskContext context,
+      WorkerView worker,
+      Function<SinkConfig, Outbound> links) {
     this.config = config;
     consumer = new ConsumerControl(context);
     errantRecords = new ErrantRecords(config.toleratesErrors(), context.errantRecordReporter());
@@ -74,21 +89,19 @@ final class SinkWriter implements AutoCloseable {
       encoder.close();
       throw e;
     }
-    var latency = new LatencyMetrics();
-    offsets = new OffsetTracker(config.resume(), latency);
-    registration =
-        new MetricsMBean("sink-task", config.id())
-            .addLink(link::status)
-            .addLatency(latency)
-            .count("Records", taken::get)
-            .count("Sent", link::offered)
-            .count("Acknowledged", () -> link.acknowledged() - discarded.get())
-            .count("Unacknowledged", () -> -link.acknowledged() + link.offered())
-            .add("Backlog", int.class, () -> backlogRecords)
-            .count("Bytes", link::bytes)
-            .count("Rejected", rejected::get)
-            .count("Skipped", skipped::get)
-            .register();
+    var view = new ConsumerView(worker);
+    LinkSettings.Flow flow = config.link().flow();
+    positions = new ReadPositions(config.id(), view);
+    snapshot =
+        config.link().protocol() == Protocol.TABLE
+            ? new TableSnapshot(
+                view, SNAPSHOT_BUFFERS * flow.bufferBytes(), flow.replaySpeed() == 0)
+            : null;
+    offsets = new OffsetTracker(config, metrics.latency);
+    registration = metrics.register(config.id(), link, positions);
+    ReporterMetrics.publish(registration, context);
+    waker = new PollWaker(context, worker);
+    watchdog = new Watchdog(config.id().toString(), waker);
     consumer.putAgainWithin(IDLE_MILLIS);
   }
 
@@ -97,9 +110,12 @@ final class SinkWriter implements AutoCloseable {
     long now = System.nanoTime();
     putDeadlineNanos = now + MAX_PUT_WAIT.toNanos();
     consumer.onPut();
+    waker.onPut();
     offsets.beginPut(now);
     offsets.acknowledged(link.acknowledged());
-    taken.addAndGet(records.size());
+    metrics.taken.addAndGet(records.size());
+    positions.read(records);
+    reportRejections();
     LinkStatus status = link.status();
     if (status.state() == LinkState.FAILED) {
       throw LinkException.permanent(status.detail());
@@ -111,27 +127,49 @@ final class SinkWriter implements AutoCloseable {
     } else if (offsets.awaitsReport()) {
       backlog.addAll(records);
     } else {
-      send(records);
+      send(snapshot == null ? records : snapshot.filter(records));
       link.flush();
+      if (snapshot != null && backlog.isEmpty() && offsets.hasAssigned() && snapshot.takeReady()) {
+        link.markReady();
+      }
     }
-    backlogRecords = backlog.size();
+    metrics.backlogRecords = backlog.size();
     consumer.setPaused(!backlog.isEmpty() || offsets.awaitsReport());
     consumer.putAgainWithin(millisToNextPut(status));
   }
 
   private void restart(PeerReport report) {
     Map<TopicPartition, Long> seeks = offsets.restart(report, backlog);
-    discarded.addAndGet(link.offered() - link.acknowledged());
+    metrics.discarded.addAndGet(link.offered() - link.acknowledged());
     link.restart(report);
     backlog.clear();
     encoder.clear();
+    if (snapshot != null) {
+      snapshot.clear();
+    }
     seek(seeks);
   }
 
-  private void seek(Map<TopicPartition, Long> seeks) {
-    if (!seeks.isEmpty()) {
-      LOG.info("{} reads on for its peer from {}.", config.id(), seeks);
-      consumer.seek(seeks);
+  private void seek(Map<TopicPartition, Long> wanted) {
+    if (wanted.isEmpty()) {
+      return;
+    }
+    Map<TopicPartition, Long> seeks = positions.seek(wanted);
+    LOG.info("{} reads on for its peer from {}.", config.id(), seeks);
+    consumer.seek(seeks);
+    if (snapshot != null) {
+      snapshot.begin(seeks.keySet());
+    }
+  }
+
+  private void reportRejections() {
+    Rejections rejections = link.rejections();
+    if (rejections.count() > reportedRejections) {
+      reportedRejections = rejections.count();
+      log.warn(
+          () ->
+              "The peer of %s has rejected %d messages so far, and says: %s"
+                  .formatted(config.id(), rejections.count(), rejections.reason()));
     }
   }
 
@@ -150,27 +188,50 @@ final class SinkWriter implements AutoCloseable {
   private boolean send(SinkRecord record) {
     try {
       if (!encoder.hasNext()) {
-        encoder.load(record);
-        if (!encoder.hasNext()) {
-          skipped.incrementAndGet();
-        }
+        load(record);
       }
       for (; encoder.hasNext(); encoder.advance()) {
         if (!offer(encoder.peek())) {
           return false;
         }
         offsets.sent(record);
+        positions.sent(record);
       }
       return true;
     } catch (FormatException | DataException | RecordRefusedException e) {
       encoder.clear();
-      rejected.incrementAndGet();
+      if (endsConnection(e)) {
+        link.disconnect(String.valueOf(e.getMessage()));
+        offsets.awaitNextPeer();
+        return false;
+      }
+      metrics.rejected.incrementAndGet();
       errantRecords.report(record, e);
       return true;
     } catch (RetriableException e) {
       log.warn(() -> "Holding records back until the converter works: " + e.getMessage());
       return false;
     }
+  }
+
+  private void load(SinkRecord record) {
+    encoder.load(record);
+    long expected = positions.expectedBefore(record);
+    if (!encoder.hasNext()) {
+      metrics.skipped.incrementAndGet();
+    } else if (snapshot != null && snapshot.isFilling()) {
+      encoder.skipToLast();
+    } else if (expected != ReadPositions.NO_JUMP) {
+      encoder.markJump(expected);
+    }
+  }
+
+  /** A reader whose slots are too small must not fail the task for the next reader. */
+  private boolean endsConnection(RuntimeException fault) {
+    return snapshot != null
+        && !config.toleratesErrors()
+        && fault instanceof RecordRefusedException refusal
+        && refusal.isByPeer();
   }
 
   private boolean offer(OutboundRecord message) {
@@ -203,6 +264,7 @@ final class SinkWriter implements AutoCloseable {
   }
 
   void open(Collection<TopicPartition> assigned) {
+    positions.open(assigned);
     seek(offsets.open(assigned));
     consumer.onAssigned(assigned);
   }
@@ -218,6 +280,10 @@ final class SinkWriter implements AutoCloseable {
     } else {
       encoder.clear();
     }
+    if (snapshot != null) {
+      snapshot.revoke(gone);
+    }
+    positions.close(gone);
     offsets.close(gone);
     consumer.onRevoked(gone);
   }
@@ -225,6 +291,7 @@ final class SinkWriter implements AutoCloseable {
   @Override
   public void close() {
     try (encoder;
+        watchdog;
         registration) {
       link.close();
     }

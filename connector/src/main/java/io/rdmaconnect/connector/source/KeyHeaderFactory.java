@@ -12,6 +12,7 @@ import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.header.ConnectHeaders;
+import org.apache.kafka.connect.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /** Makes keys and headers of the type that their converters take: text, or bytes. */
@@ -43,7 +44,7 @@ final class KeyHeaderFactory {
   }
 
   /** Adds a header whose value is a string, a long or a boolean. */
-  void add(ConnectHeaders headers, String name, Object value) {
+  void add(Headers headers, String name, Object value) {
     switch (headersAsBytes ? utf8(value.toString()) : value) {
       case byte[] bytes -> headers.add(name, bytes, Schema.BYTES_SCHEMA);
       case Long number -> headers.add(name, number, Schema.INT64_SCHEMA);

@@ -1,7 +1,9 @@
 package io.rdmaconnect.connector.source;
 
 import io.rdmaconnect.connector.PluginVersion;
-import io.rdmaconnect.connector.worker.TrackedRecord;
+import io.rdmaconnect.connector.worker.RecordOutcomes;
+import io.rdmaconnect.connector.worker.TaskWatch;
+import io.rdmaconnect.connector.worker.WorkerView;
 import io.rdmaconnect.transport.Inbound;
 import io.rdmaconnect.transport.LinkException;
 import java.util.List;
@@ -12,19 +14,26 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.source.SourceTask;
+import org.apache.kafka.connect.source.SourceTaskContext;
 import org.jspecify.annotations.Nullable;
 
 /** Translates the worker's calls for a {@link SourcePoller}. */
 public final class RdmaSourceTask extends SourceTask {
   private final Function<SourceConfig, Inbound> links;
+  private final Function<SourceTaskContext, WorkerView> workers;
   private volatile @Nullable SourcePoller poller;
 
+  /** Outlives the poller, since the producer may confirm records after the task has stopped. */
+  private volatile @Nullable RecordOutcomes outcomes;
+
   public RdmaSourceTask() {
-    this(config -> Inbound.open(config.id().toString(), config.link()));
+    this(config -> Inbound.open(config.id().toString(), config.link()), WorkerView::of);
   }
 
-  RdmaSourceTask(Function<SourceConfig, Inbound> links) {
+  RdmaSourceTask(
+      Function<SourceConfig, Inbound> links, Function<SourceTaskContext, WorkerView> workers) {
     this.links = links;
+    this.workers = workers;
   }
 
   @Override
@@ -34,8 +43,12 @@ public final class RdmaSourceTask extends SourceTask {
 
   @Override
   public void start(Map<String, String> config) {
+    WorkerView worker = workers.apply(context);
+    SourceConfig parsed = SourceConfig.parse(config, worker);
+    outcomes = new RecordOutcomes(worker, parsed.toleratesErrors());
     try {
-      poller = new SourcePoller(SourceConfig.parse(config), context.offsetStorageReader(), links);
+      poller = new SourcePoller(parsed, context, worker, links);
+      TaskWatch.attach(worker);
     } catch (LinkException e) {
       throw new ConnectException(e.getMessage(), e);
     }
@@ -48,7 +61,7 @@ public final class RdmaSourceTask extends SourceTask {
 
   @Override
   public void commitRecord(SourceRecord record, @Nullable RecordMetadata metadata) {
-    TrackedRecord.commit(record, metadata);
+    Objects.requireNonNull(outcomes).onCommit(record, metadata);
   }
 
   @Override
@@ -61,6 +74,7 @@ public final class RdmaSourceTask extends SourceTask {
 
   @Override
   public void stop() {
+    TaskWatch.detach();
     if (poller != null) {
       poller.close();
       poller = null;

@@ -3,37 +3,40 @@ package io.rdmaconnect.connector.source;
 import io.rdmaconnect.common.sequence.SequenceTracker;
 import io.rdmaconnect.connector.records.PackedSamples;
 import io.rdmaconnect.connector.records.RecordNames;
-import io.rdmaconnect.connector.records.SampleStructs;
 import io.rdmaconnect.connector.source.SourceMetrics.Count;
+import io.rdmaconnect.connector.source.offsets.Batch;
+import io.rdmaconnect.connector.source.offsets.Draft;
 import io.rdmaconnect.connector.source.offsets.Run;
+import io.rdmaconnect.connector.source.offsets.Sender;
 import io.rdmaconnect.connector.source.offsets.StreamOffset;
-import io.rdmaconnect.connector.source.offsets.SubmittedRecords;
 import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.SampleBatch;
 import io.rdmaconnect.transport.InboundRecord;
 import io.rdmaconnect.transport.InboundStream;
-import java.util.Arrays;
-import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.header.ConnectHeaders;
 import org.apache.kafka.connect.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one connection's messages into records, with offsets and with headers that report gaps. */
 final class RecordAssembler {
-  /** A rejected message is cut to this length, so that the producer accepts its record. */
-  private static final int MAX_REJECTED_BYTES = 512 << 10;
+  private static final int SAMPLE_HEAP_BYTES = 64;
+
+  /** A converter makes objects of a message, which take this many times its length. */
+  private static final int CONVERTED_HEAP_FACTOR = 8;
 
   final InboundStream connection;
   final SourcePartitionState partition;
-
-  private final SourceConfig config;
-  private final SampleStructs structs;
+  private final TaskParts task;
   private final KeyHeaderFactory factory;
-  private final SubmittedRecords submitted;
+  private final RecordSizes sizes;
+  private final int samplesPerRecord;
+  private final int valueHeapBytes;
   private final Run run;
   private final SourceMetrics metrics;
-  private final SchemaAndValue streamKey;
+  private final StreamRejections rejections;
+  private final PeerMetadata metadata;
   private boolean hadSample;
   private @Nullable Header runHeader;
   private long runHeaderValue;
@@ -42,54 +45,42 @@ final class RecordAssembler {
 
   /** A record of several samples that is still being filled. */
   private final class OpenRecord {
-    final PackedSamples samples = new PackedSamples(structs, lastRecordSamples);
+    final PackedSamples samples = new PackedSamples(task.structs, lastRecordSamples);
     final long openedNanos = System.nanoTime();
+    final SchemaAndValue key = metadata.key();
     final ConnectHeaders headers;
+    final long step;
     final long arrival;
+    long convertedBound = metadata.recordBytes() + sizes.emptyRecordBound();
+    long heapBytes;
     StreamOffset offset;
     int messages;
 
-    OpenRecord(ConnectHeaders headers, long arrival, StreamOffset offset) {
-      this.headers = headers;
+    OpenRecord(long step, long arrival, StreamOffset offset) {
+      headers = headers(step);
+      this.step = step;
       this.arrival = arrival;
       this.offset = offset;
     }
-
-    void submit() {
-      samples.trim();
-      int size = samples.size();
-      Schema schema = structs.arraySchema();
-      batch()
-          .add(
-              partition.topic,
-              streamKey,
-              schema,
-              samples,
-              headers,
-              offset,
-              arrival,
-              messages,
-              size);
-    }
   }
 
-  RecordAssembler(
-      InboundStream connection,
-      SourcePartitionState partition,
-      SourceConfig config,
-      SampleStructs structs,
-      SubmittedRecords submitted) {
+  RecordAssembler(InboundStream connection, SourcePartitionState partition, TaskParts task) {
     this.connection = connection;
     this.partition = partition;
-    this.config = config;
-    this.structs = structs;
-    this.submitted = submitted;
-    factory = new KeyHeaderFactory(config);
+    this.task = task;
+    factory = task.factory;
+    sizes = task.sizes;
+    samplesPerRecord = task.config.samplesPerRecord();
+    // A Struct of named signals boxes each value.
+    boolean boxes = samplesPerRecord == 1 && !task.config.format().signals().isFloatArray();
+    valueHeapBytes = boxes ? 32 : Long.BYTES;
     run = partition.connect(connection);
     metrics = partition.metrics();
-    streamKey = factory.key(partition.name);
+    rejections = new StreamRejections(task, connection, partition, run);
+    metadata = new PeerMetadata(task, partition);
   }
 
+  /** Throws a {@link DataException}, and adds nothing, if a sample is too large for a record. */
   void addSamples(InboundRecord message, SampleBatch samples) {
     long position = message.position();
     int first = run.writtenSamples(position);
@@ -97,6 +88,12 @@ final class RecordAssembler {
       metrics.add(Count.DELIVERED, 1);
       skipTo(position + 1);
       return;
+    }
+    if (metadata.takeOfSamples(message)) {
+      flush();
+    }
+    for (int i = first; i < samples.size(); i++) {
+      checkSize(samples.get(i), message.receivedNanos());
     }
     for (int i = first; i < samples.size(); i++) {
       Sample sample = samples.get(i);
@@ -111,79 +108,109 @@ final class RecordAssembler {
     run.advanceTo(position + 1);
   }
 
+  private void checkSize(Sample sample, long arrival) {
+    long around = metadata.recordBytes();
+    if (!partition.limit.allows(
+        around + sizes.emptyRecordBound() + sizes.sampleBound(sample.size()))) {
+      long plainBytes = (long) Long.BYTES * sample.size();
+      partition.limit.check(
+          around + sizes.measure(partition.topic, structOf(sample, arrival), plainBytes));
+    }
+  }
+
+  private SchemaAndValue structOf(Sample sample, long arrival) {
+    return new SchemaAndValue(task.structs.schema(), task.structs.of(sample, arrival));
+  }
+
   private void addSample(Sample sample, long step, StreamOffset offset, long arrival, int ended) {
-    if (config.samplesPerRecord() == 1) {
-      Schema schema = structs.schema();
-      Object value = structs.of(sample, arrival);
+    long heapBytes = SAMPLE_HEAP_BYTES + (long) valueHeapBytes * sample.size();
+    if (samplesPerRecord == 1) {
+      ConnectHeaders headers = headers(step);
       batch()
-          .add(partition.topic, streamKey, schema, value, headers(step), offset, arrival, ended, 1);
+          .add(
+              new Draft(
+                  partition.topic,
+                  metadata.key(),
+                  structOf(sample, arrival),
+                  headers,
+                  offset,
+                  arrival,
+                  ended,
+                  1,
+                  gap(headers, step),
+                  heapBytes + metadata.heapBytes()));
       return;
     }
-    if (step != 0) {
-      // Headers describe a record's first sample, so a gap or a repeat starts a new record.
+    long bound = sizes.sampleBound(sample.size());
+    // Headers describe a record's first sample, so a gap or a repeat starts a new record.
+    if (step != 0 || (open != null && !partition.limit.allows(open.convertedBound + bound))) {
       flush();
     }
     if (open == null) {
-      open = new OpenRecord(headers(step), arrival, offset);
+      open = new OpenRecord(step, arrival, offset);
+      heapBytes += metadata.heapBytes();
     }
     open.samples.pack(sample, arrival);
+    open.convertedBound += bound;
+    open.heapBytes += heapBytes;
     open.offset = offset;
     open.messages += ended;
-    if (open.samples.size() == config.samplesPerRecord()) {
+    task.submitted.reserve(heapBytes);
+    if (open.samples.size() == samplesPerRecord) {
       flush();
     }
   }
 
-  /** Adds a message that is not read as samples: bytes, a converter's value or a tombstone. */
-  void addValue(InboundRecord message, @Nullable Schema schema, @Nullable Object value) {
-    byte[] peersKey = message.key();
-    SchemaAndValue key = peersKey == null ? streamKey : factory.key(peersKey);
+  /**
+   * Adds a message that is not read as samples: bytes, a converter's value or a tombstone. Throws a
+   * {@link DataException}, and adds nothing, if Kafka would not take it.
+   */
+  void addValue(InboundRecord message, SchemaAndValue value) {
+    metadata.take(message);
+    int length = Math.max(0, message.valueLength());
+    if (!partition.limit.allows(metadata.recordBytes() + sizes.valueBound(value, length))) {
+      partition.limit.check(metadata.recordBytes() + sizes.measure(partition.topic, value, length));
+    }
     flush();
     // A tombstone has no sequence. Among numbered samples, the next sample reports any gap.
-    ConnectHeaders headers = headers(run.hasSequences() ? 0 : step(false, 0));
-    factory.addPeerHeaders(headers, message);
-    StreamOffset offset = offset(message.position() + 1, 0);
+    long step = run.hasSequences() ? 0 : step(false, 0);
+    ConnectHeaders headers = headers(step);
+    long heapBytes = (long) length * (value.value() instanceof byte[] ? 1 : CONVERTED_HEAP_FACTOR);
     batch()
-        .add(partition.topic, key, schema, value, headers, offset, message.receivedNanos(), 1, 1);
+        .add(
+            new Draft(
+                partition.topic,
+                metadata.key(),
+                value,
+                headers,
+                offset(message.position() + 1, 0),
+                message.receivedNanos(),
+                1,
+                1,
+                gap(headers, step),
+                heapBytes + metadata.heapBytes()));
     run.advanceTo(message.position() + 1);
   }
 
-  /** Counts a message that the task cannot read. */
+  /** Counts a message that the task cannot read, or that Kafka would not take. */
   void reject(InboundRecord message, String reason) {
     metrics.add(Count.REJECTED, 1);
-    dropped(1, message.position() + 1);
-    addErrorRecord(message, reason, message.receivedNanos());
+    dropped(1, message.position() + 1, reason);
+    rejections.reject(message, reason, offset(run.nextPosition(), 0), message.receivedNanos());
   }
 
   /** Notes a frame that the link itself refused and counted. */
   void rejectedByLink(String reason, long nowNanos) {
     run.addMissed(1);
     flush();
-    addErrorRecord(null, reason, nowNanos);
+    StreamOffset offset = offset(run.nextPosition(), run.writtenSamples(run.nextPosition()));
+    rejections.reject(null, reason, offset, nowNanos);
   }
 
-  void dropped(long count, long nextPosition) {
+  void dropped(long count, long nextPosition, String reason) {
     run.addMissed(count);
     skipTo(nextPosition);
-  }
-
-  private void addErrorRecord(@Nullable InboundRecord message, String reason, long arrival) {
-    if (partition.errorTopic.isEmpty()) {
-      return;
-    }
-    ConnectHeaders headers = headers(0);
-    factory.add(headers, RecordNames.REASON_HEADER, reason);
-    factory.add(headers, RecordNames.PEER_HEADER, connection.peer());
-    byte[] bytes = {};
-    if (message != null) {
-      factory.add(headers, RecordNames.POSITION_HEADER, message.position());
-      int from = message.valueOffset();
-      int length = Math.clamp(message.valueLength(), 0, MAX_REJECTED_BYTES);
-      bytes = Arrays.copyOfRange(message.array(), from, from + length);
-    }
-    StreamOffset offset = offset(run.nextPosition(), run.writtenSamples(run.nextPosition()));
-    Schema schema = Schema.OPTIONAL_BYTES_SCHEMA;
-    batch().add(partition.errorTopic, streamKey, schema, bytes, headers, offset, arrival, 0, 0);
+    batch().reject(count, nextPosition, reason);
   }
 
   /** Moves past messages that give no record, so that they are acknowledged too. */
@@ -230,31 +257,63 @@ final class RecordAssembler {
         factory.add(headers, RecordNames.GAP_ESTIMATED_HEADER, true);
       }
     }
+    metadata.addHeaders(headers);
     return headers;
+  }
+
+  /** A record's gap. It takes in the samples that Kafka refused and that no record has marked. */
+  private long gap(ConnectHeaders headers, long step) {
+    Sender.Unmarked refused = run.sender.takeUnmarked();
+    if (refused == null) {
+      return Math.max(step, 0);
+    }
+    long gap = Math.max(step, 0) + refused.samples();
+    rejections.markGap(headers, gap);
+    if (refused.liesEarlier()) {
+      factory.add(headers, RecordNames.GAP_EARLIER_HEADER, true);
+    }
+    return gap;
   }
 
   private StreamOffset offset(long position, int sample) {
     return partition.resume.offset(run, position, sample);
   }
 
-  private SubmittedRecords.Batch batch() {
-    return submitted.batch(run.sender, metrics);
+  private Batch batch() {
+    return task.submitted.batch(run.sender, rejections);
   }
 
   /** How much longer the open record may wait for samples, or the maximum if none is open. */
   long lingerLeftNanos(long nowNanos) {
     return open == null
         ? Long.MAX_VALUE
-        : config.linger().toNanos() - (nowNanos - open.openedNanos);
+        : task.config.linger().toNanos() - (nowNanos - open.openedNanos);
   }
 
   /** Submits the open record, if there is one, even if it is not full. */
   void flush() {
-    if (open != null) {
-      lastRecordSamples = open.samples.size();
-      open.submit();
-      open = null;
+    OpenRecord full = open;
+    if (full == null) {
+      return;
     }
+    open = null;
+    full.samples.trim();
+    lastRecordSamples = full.samples.size();
+    task.submitted.reserve(-full.heapBytes);
+    var value = new SchemaAndValue(task.structs.arraySchema(), full.samples);
+    batch()
+        .add(
+            new Draft(
+                partition.topic,
+                full.key,
+                value,
+                full.headers,
+                full.offset,
+                full.arrival,
+                full.messages,
+                lastRecordSamples,
+                gap(full.headers, full.step),
+                full.heapBytes));
   }
 
   void close() {

@@ -3,8 +3,11 @@ package io.rdmaconnect.connector.source;
 import io.rdmaconnect.common.config.ConfigValues;
 import io.rdmaconnect.common.config.ConnectorKey;
 import io.rdmaconnect.connector.config.ConfigReader;
+import io.rdmaconnect.connector.config.TaskConfigs;
 import io.rdmaconnect.connector.config.TaskId;
+import io.rdmaconnect.connector.worker.ClientSettings;
 import io.rdmaconnect.connector.worker.PluginConverter;
+import io.rdmaconnect.connector.worker.WorkerView;
 import io.rdmaconnect.formats.FormatKey;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Formats;
@@ -14,12 +17,13 @@ import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.Protocol;
 import java.time.Duration;
 import java.util.Map;
+import java.util.OptionalInt;
 
 /**
  * A source task's settings, valid once made.
  *
  * @param errorTopic empty if rejected messages are not kept
- * @param producerLimitBytes the producer's {@code max.request.size}, as far as a task can see it
+ * @param maxRecordBytes empty to go by the producer's and the topic's limits
  */
 record SourceConfig(
     TaskId id,
@@ -34,9 +38,13 @@ record SourceConfig(
     boolean headersAsBytes,
     int maxPollRecords,
     int maxUnconfirmedRecords,
-    long producerLimitBytes) {
-
-  private static final long DEFAULT_PRODUCER_LIMIT_BYTES = 1 << 20;
+    long maxUnconfirmedBytes,
+    OptionalInt maxRecordBytes,
+    boolean samplesKeepKey,
+    boolean toleratesErrors,
+    ClientSettings clients) {
+  /** Leaves room for several busy tasks, their producers and the worker itself. */
+  private static final int HEAP_SHARES = 16;
 
   static ConfigReader read(Map<String, String> config) {
     var keys = new ConfigReader(config, Direction.INBOUND, Protocol.SEND);
@@ -66,8 +74,8 @@ record SourceConfig(
     return keys;
   }
 
-  static SourceConfig parse(Map<String, String> config) {
-    ConfigReader keys = read(config).throwAnyFaults();
+  static SourceConfig parse(Map<String, String> config, WorkerView worker) {
+    ConfigReader keys = read(TaskConfigs.ownShare(config)).throwAnyFaults();
     ConfigValues values = keys.values();
     return new SourceConfig(
         keys.taskId(),
@@ -82,10 +90,13 @@ record SourceConfig(
         wantsBytes(keys, ConnectorKey.HEADER_TYPE, "header.converter"),
         values.number(ConnectorKey.POLL_MAX_RECORDS),
         values.number(ConnectorKey.MAX_UNCONFIRMED_RECORDS),
-        keys.workerKey("producer.override.max.request.size")
-            .filter(size -> size.matches("[0-9]{1,10}"))
-            .map(Long::parseLong)
-            .orElse(DEFAULT_PRODUCER_LIMIT_BYTES));
+        values.isSet(ConnectorKey.MAX_UNCONFIRMED_BYTES)
+            ? values.number(ConnectorKey.MAX_UNCONFIRMED_BYTES)
+            : Runtime.getRuntime().maxMemory() / HEAP_SHARES,
+        values.optionalNumber(ConnectorKey.KAFKA_MAX_RECORD_BYTES),
+        values.text(ConnectorKey.SAMPLES_KEY).equals("peer"),
+        keys.toleratesErrors(),
+        new ClientSettings(worker, config));
   }
 
   private static boolean wantsBytes(ConfigReader keys, ConnectorKey typeKey, String converterKey) {

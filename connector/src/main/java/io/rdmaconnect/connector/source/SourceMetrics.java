@@ -3,7 +3,6 @@ package io.rdmaconnect.connector.source;
 import io.rdmaconnect.connector.metrics.LatencyMetrics;
 import io.rdmaconnect.connector.metrics.MetricsMBean;
 import io.rdmaconnect.connector.source.LinkTotals.LinkCount;
-import io.rdmaconnect.connector.source.offsets.SubmittedRecords;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.concurrent.atomic.AtomicLongArray;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a task counts of one stream, or of all. Any thread may add to the counts and read them. */
 @SuppressWarnings("EnumOrdinal")
-final class SourceMetrics implements SubmittedRecords.Listener {
+final class SourceMetrics {
   enum Count {
     DELIVERED,
     SKIPPED,
@@ -45,8 +44,7 @@ final class SourceMetrics implements SubmittedRecords.Listener {
     return counts.get(count.ordinal());
   }
 
-  @Override
-  public void onSettled(int delivered, int skipped, int samples, long firstArrivalNanos) {
+  void onSettled(int delivered, int skipped, int samples, long firstArrivalNanos) {
     add(Count.DELIVERED, delivered);
     add(Count.SKIPPED, skipped);
     add(Count.SAMPLES, samples);

@@ -3,18 +3,22 @@ package io.rdmaconnect.connector.source;
 import io.rdmaconnect.connector.config.TaskId;
 import io.rdmaconnect.connector.metrics.MetricsMBean;
 import io.rdmaconnect.connector.source.SourceMetrics.Count;
-import io.rdmaconnect.connector.source.offsets.OffsetReader;
 import io.rdmaconnect.connector.source.offsets.ResumeStrategy;
 import io.rdmaconnect.connector.source.offsets.Run;
 import io.rdmaconnect.transport.InboundStream;
 import io.rdmaconnect.transport.StreamCounters;
+import org.apache.kafka.connect.data.SchemaAndValue;
 
 /** What the task keeps for one stream name, which is a source partition, across its connections. */
 final class SourcePartitionState implements AutoCloseable {
   final String name;
   final String topic;
   final String errorTopic;
+  final SchemaAndValue key;
+  final RecordLimit limit;
+  final ErrorValues errorValues;
   final ResumeStrategy resume;
+  boolean warnedOfKeys;
 
   private final TaskId task;
   private final SourceMetrics taskMetrics;
@@ -23,18 +27,18 @@ final class SourcePartitionState implements AutoCloseable {
   private MetricsMBean registration;
   private int openConnections;
 
-  SourcePartitionState(
-      InboundStream first,
-      SourceConfig config,
-      int sequenceBits,
-      OffsetReader offsets,
-      SourceMetrics taskMetrics) {
+  SourcePartitionState(InboundStream first, TaskParts parts) {
+    SourceConfig config = parts.config;
     name = first.name();
+    key = parts.factory.key(name);
     topic = TopicNames.resolve(config.topic(), name);
+    limit = new RecordLimit(topic, config, parts.inspector);
     errorTopic = TopicNames.resolve(config.errorTopic(), name);
-    resume = ResumeStrategy.of(config.link(), name, sequenceBits, offsets, this::countRestart);
+    errorValues = new ErrorValues(errorTopic, parts.converter);
+    int bits = parts.decoder.sequenceBits();
+    resume = ResumeStrategy.of(config.link(), name, bits, parts.offsets, this::countRestart);
     task = config.id();
-    this.taskMetrics = taskMetrics;
+    taskMetrics = parts.metrics;
     publishMetrics(first);
   }
 

@@ -3,11 +3,11 @@ package io.rdmaconnect.connector.source;
 import io.rdmaconnect.common.RateLimitedLog;
 import io.rdmaconnect.common.SafeText;
 import io.rdmaconnect.connector.metrics.MetricsMBean;
-import io.rdmaconnect.connector.records.SampleStructs;
-import io.rdmaconnect.connector.source.offsets.OffsetReader;
+import io.rdmaconnect.connector.metrics.ReporterMetrics;
 import io.rdmaconnect.connector.source.offsets.SubmittedRecords;
+import io.rdmaconnect.connector.worker.Watchdog;
+import io.rdmaconnect.connector.worker.WorkerView;
 import io.rdmaconnect.formats.FormatException;
-import io.rdmaconnect.formats.Formats;
 import io.rdmaconnect.transport.Inbound;
 import io.rdmaconnect.transport.InboundHandler;
 import io.rdmaconnect.transport.InboundRecord;
@@ -18,11 +18,12 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.errors.RetriableException;
 import org.apache.kafka.connect.source.SourceRecord;
-import org.apache.kafka.connect.storage.OffsetStorageReader;
+import org.apache.kafka.connect.source.SourceTaskContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,60 +37,72 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
 
   private static final long CONFIRMATION_WAIT_NANOS = Duration.ofMillis(2).toNanos();
   private static final long MAX_POLL_BYTES = 16 << 20;
-  private static final long HEADER_HEAP_BYTES = 128;
-  private static final int EVENTS_AT_ONCE = 256;
+  private static final String OVERFLOW =
+      "The source's buffer was full. Set overload=block, or raise rdma.buffer.bytes.";
 
-  private final RateLimitedLog rejections = new RateLimitedLog(LOG::warn);
   private final RateLimitedLog overloads = new RateLimitedLog(LOG::warn);
   private final Connections connections = new Connections();
   private final SourceConfig config;
+  private final TaskParts parts;
   private final SubmittedRecords submitted;
-  private final OffsetReader offsets;
-  private final SampleStructs structs;
-  private final ValueDecoder decoder;
   private final Inbound link;
   private final LinkTotals totals;
-  private final SourceMetrics metrics = new SourceMetrics(null);
+  private final StallReporter stalls;
+  private final Watchdog watchdog;
   private final MetricsMBean registration;
-  private final int eventsAtOnce;
   private long pollSamples;
   private long pollBytes;
-  private long warningBytes;
   private boolean newConnections;
 
   /** Tries again the message that the converter could not read yet. Later messages wait for it. */
   private @Nullable Runnable retry;
 
   SourcePoller(
-      SourceConfig config, OffsetStorageReader storage, Function<SourceConfig, Inbound> links) {
+      SourceConfig config,
+      SourceTaskContext context,
+      WorkerView worker,
+      Function<SourceConfig, Inbound> links) {
     this.config = config;
-    submitted = new SubmittedRecords(config.maxUnconfirmedRecords());
-    offsets = new OffsetReader(storage);
-    structs = new SampleStructs(config.format().signals());
-    decoder = ValueDecoder.of(config);
-    // Take one message at a time if it may give any number of records, or may need a retry.
-    boolean singly = decoder.holdsSeveral() || config.format().format().equals(Formats.CONVERTER);
-    eventsAtOnce = singly ? 1 : Math.min(EVENTS_AT_ONCE, config.maxPollRecords());
-    // Converters make a value larger: base64 by a third, JSON by more.
-    warningBytes = config.producerLimitBytes() / 2;
+    parts = new TaskParts(config, context.offsetStorageReader());
+    submitted = parts.submitted;
     try {
       link = links.apply(config);
     } catch (RuntimeException e) {
-      decoder.close();
+      parts.close();
       throw e;
     }
     totals = new LinkTotals(link);
-    var bean = new MetricsMBean("source-task", config.id()).addLink(link::status);
-    registration = metrics.register(bean, totals::sum);
+    stalls = new StallReporter(config, submitted, parts.inspector, worker.isExactlyOnce());
+    watchdog = new Watchdog(config.id().toString(), stalls);
+    var bean =
+        new MetricsMBean("source-task", config.id())
+            .addLink(link::status)
+            .add("LinkDetail", String.class, this::detail)
+            .add("StalledSeconds", double.class, stalls::seconds)
+            .count("UnconfirmedBytes", submitted::heapBytes);
+    registration = parts.metrics.register(bean, totals::sum);
+    ReporterMetrics.publish(registration, context);
+  }
+
+  private String detail() {
+    String stall = stalls.report();
+    return stall.isEmpty() ? link.status().detail() : stall;
   }
 
   /** The next records, or null after a short wait. */
   @Nullable List<SourceRecord> poll() {
+    stalls.onPoll(System.nanoTime());
     submitted.beginPoll();
-    offsets.readPending();
+    parts.offsets.readPending();
     if (submitted.isFull()) {
-      LockSupport.parkNanos(CONFIRMATION_WAIT_NANOS);
-      return null;
+      if (submitted.isIdle()) {
+        // The records that are being filled take all the room.
+        connections.all().forEach(RecordAssembler::flush);
+      }
+      if (!submitted.hasPolledRecords()) {
+        LockSupport.parkNanos(CONFIRMATION_WAIT_NANOS);
+      }
+      return submitted.endPoll();
     }
     try {
       receive();
@@ -116,22 +129,21 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
   private void receive() {
     pollSamples = 0;
     pollBytes = 0;
-    Duration wait = longestWait();
+    Duration wait = submitted.hasPolledRecords() ? Duration.ZERO : longestWait();
     if (retry != null) {
       LockSupport.parkNanos(wait.toNanos());
       retry.run();
-      return;
+    } else {
+      link.poll(this, config.maxPollRecords(), wait);
     }
-    long events = 0;
-    int taken;
-    do {
-      taken = link.poll(this, eventsAtOnce, wait);
-      events += taken;
-      wait = Duration.ZERO;
-    } while (taken == eventsAtOnce
-        && retry == null
-        && Math.max(events, pollSamples) < config.maxPollRecords()
-        && pollBytes < MAX_POLL_BYTES);
+  }
+
+  @Override
+  public boolean isFull() {
+    return retry != null
+        || pollSamples >= config.maxPollRecords()
+        || pollBytes >= MAX_POLL_BYTES
+        || submitted.isFull();
   }
 
   private Duration longestWait() {
@@ -147,11 +159,9 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
 
   @Override
   public void onConnect(InboundStream stream) {
-    int bits = decoder.sequenceBits();
     SourcePartitionState partition =
-        connections.partition(
-            stream.name(), _ -> new SourcePartitionState(stream, config, bits, offsets, metrics));
-    connections.add(new RecordAssembler(stream, partition, config, structs, submitted));
+        connections.partition(stream.name(), _ -> new SourcePartitionState(stream, parts));
+    connections.add(new RecordAssembler(stream, partition, parts));
     newConnections = true;
   }
 
@@ -159,18 +169,15 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
   public void onRecord(InboundStream stream, InboundRecord message) {
     RecordAssembler assembler = connections.get(stream);
     retry = null;
-    pollBytes += message.payloadBytes() + HEADER_HEAP_BYTES * message.headerCount();
+    pollBytes += message.payloadBytes();
     try {
       if (message.valueLength() < 0) {
-        assembler.addValue(message, null, null);
+        assembler.addValue(message, SchemaAndValue.NULL);
       } else {
-        pollSamples += decoder.decode(message, assembler);
+        pollSamples += parts.decoder.decode(message, assembler);
       }
-      warnIfLarge(stream, message.payloadBytes());
     } catch (FormatException | DataException e) {
-      String reason = SafeText.shorten(String.valueOf(e.getMessage()), 2000);
-      logRejection(stream, reason);
-      assembler.reject(message, reason);
+      assembler.reject(message, SafeText.shorten(String.valueOf(e.getMessage()), 2000));
     } catch (RetriableException e) {
       overloads.warn(() -> "Holding messages back until the converter works: " + e.getMessage());
       CopiedMessage copy = CopiedMessage.copyOf(message);
@@ -178,41 +185,18 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
     }
   }
 
-  /** This can only warn, since a task cannot see the worker's producer settings or converters. */
-  private void warnIfLarge(InboundStream stream, int messageBytes) {
-    long bytes = (long) messageBytes * (decoder.holdsSeveral() ? 1 : config.samplesPerRecord());
-    if (bytes > warningBytes) {
-      warningBytes = 2 * bytes;
-      LOG.warn(
-          "Stream '{}' makes records of about {} bytes before conversion, and the producer's limit"
-              + " may be {}. If Kafka refuses one as too large, raise"
-              + " producer.override.max.request.size on this connector and max.message.bytes on the"
-              + " topic, or lower rdma.max.record.bytes or samples.per.record.",
-          stream.name(),
-          bytes,
-          config.producerLimitBytes());
-    }
-  }
-
   @Override
   public void onDropped(InboundStream stream, long count, long nextPosition) {
-    connections.get(stream).dropped(count, nextPosition);
+    connections.get(stream).dropped(count, nextPosition, OVERFLOW);
   }
 
   @Override
   public void onRejected(InboundStream stream, String reason) {
-    logRejection(stream, reason);
     // Before a ring has resumed, a record would overwrite the stored offset with position 0.
-    if (!offsets.isPending(stream)) {
+    if (!parts.offsets.isPending(stream)) {
       long nowNanos = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis());
       connections.get(stream).rejectedByLink(reason, nowNanos);
     }
-  }
-
-  private void logRejection(InboundStream stream, String reason) {
-    rejections.warn(
-        () ->
-            "Rejected a message of '" + stream.name() + "' from " + stream.peer() + ". " + reason);
   }
 
   @Override
@@ -227,7 +211,8 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
 
   @Override
   public void close() {
-    try (decoder;
+    try (parts;
+        watchdog;
         connections;
         registration) {
       link.close();

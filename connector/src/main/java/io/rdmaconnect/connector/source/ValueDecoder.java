@@ -20,7 +20,8 @@ interface ValueDecoder extends AutoCloseable {
     return switch (config.format().format()) {
       case Formats.BYTES ->
           (message, assembler) -> {
-            assembler.addValue(message, Schema.OPTIONAL_BYTES_SCHEMA, message.value());
+            assembler.addValue(
+                message, new SchemaAndValue(Schema.OPTIONAL_BYTES_SCHEMA, message.value()));
             return 1;
           };
       case Formats.CONVERTER -> new Converted(config.converter().open());
@@ -34,7 +35,7 @@ interface ValueDecoder extends AutoCloseable {
    *
    * @return how many samples it held
    * @throws FormatException if it is malformed
-   * @throws DataException if a converter cannot read it
+   * @throws DataException if a converter cannot read it, or Kafka would not take it
    * @throws RetriableException if a converter cannot read it yet
    */
   int decode(InboundRecord message, RecordAssembler assembler);
@@ -42,11 +43,6 @@ interface ValueDecoder extends AutoCloseable {
   /** How many bits of the sequence the format carries. */
   default int sequenceBits() {
     return 0;
-  }
-
-  /** Whether one message can hold several samples. */
-  default boolean holdsSeveral() {
-    return false;
   }
 
   @Override
@@ -70,11 +66,6 @@ interface ValueDecoder extends AutoCloseable {
     public int sequenceBits() {
       return codec.sequenceBits();
     }
-
-    @Override
-    public boolean holdsSeveral() {
-      return codec.holdsSeveral();
-    }
   }
 
   /** {@code format=converter}. */
@@ -86,7 +77,7 @@ interface ValueDecoder extends AutoCloseable {
       SchemaAndValue read =
           converter.read(
               assembler.partition.topic, headers, Objects.requireNonNull(message.value()));
-      assembler.addValue(message, read.schema(), read.value());
+      assembler.addValue(message, read);
       return 1;
     }
 

@@ -1,9 +1,5 @@
 package io.rdmaconnect.connector.worker;
 
-import java.net.SocketException;
-import java.net.SocketTimeoutException;
-import java.net.UnknownHostException;
-import java.net.http.HttpTimeoutException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -21,15 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The converter of {@code format=converter}, which may belong to another plugin. It throws {@link
- * RetriableException} if waiting may help, as when a registry is down, and {@link DataException}
- * for any other fault. It belongs to one thread.
+ * RetriableException} if waiting may help, {@link DataException} if the record is at fault, and a
+ * plain {@link ConnectException}, which fails the task, if the config is. It belongs to one thread.
  *
  * <p>Assumes that our class loader delegates to the worker's, which finds every plugin's
  * converters, and that a converter needs no more than its own loader as the thread's context class
  * loader.
  */
 public final class PluginConverter implements AutoCloseable {
-  private static final int MAX_CAUSES = 16;
 
   private final Converter converter;
   private final ClassLoader loader;
@@ -96,7 +91,7 @@ public final class PluginConverter implements AutoCloseable {
 
   /** The bytes of a value. The converter may add headers. */
   public byte @Nullable [] write(
-      String topic, Headers headers, @Nullable Schema schema, Object value) {
+      String topic, Headers headers, @Nullable Schema schema, @Nullable Object value) {
     return convert(() -> converter.fromConnectData(topic, headers, schema, value));
   }
 
@@ -105,29 +100,17 @@ public final class PluginConverter implements AutoCloseable {
       return withPluginLoader(conversion);
     } catch (RuntimeException | StackOverflowError e) {
       // A deeply nested message overflows the stack of a recursive parser.
-      String message = converter.getClass().getSimpleName() + " failed: " + describe(e);
-      throw isTransient(e) ? new RetriableException(message, e) : new DataException(message, e);
+      String message = converter.getClass().getSimpleName() + " failed: " + Fault.describe(e);
+      throw switch (Fault.ofPlugin(e)) {
+        case RECORD -> new DataException(message, e);
+        case TRANSIENT -> new RetriableException(message, e);
+        case CONFIG ->
+            new ConnectException(
+                message
+                    + ". Mend the converter's settings or credentials, and restart the task. No record was skipped.",
+                e);
+      };
     }
-  }
-
-  private static String describe(Throwable fault) {
-    Throwable cause = fault.getCause();
-    return fault + (cause == null ? "" : " (" + cause + ")");
-  }
-
-  private static boolean isTransient(Throwable fault) {
-    Throwable cause = fault;
-    for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++, cause = cause.getCause()) {
-      if (cause instanceof RetriableException
-          || cause instanceof org.apache.kafka.common.errors.RetriableException
-          || cause instanceof SocketException
-          || cause instanceof SocketTimeoutException
-          || cause instanceof HttpTimeoutException
-          || cause instanceof UnknownHostException) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private <T extends @Nullable Object> T withPluginLoader(Supplier<T> call) {

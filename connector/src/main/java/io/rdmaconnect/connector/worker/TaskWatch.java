@@ -15,15 +15,29 @@ import org.jspecify.annotations.Nullable;
  * task that is slow to stop nor tells its converters, so one that waits for a registry would keep
  * its port for ever.
  *
- * <p>Assumes that the task's thread is named {@code task-thread-CONNECTOR-NUMBER}, and that the
- * worker unregisters the task's {@code connector-task-metrics} MBean when it cancels the task. That
- * MBean exists only if {@code metric.reporters} includes {@code JmxReporter}.
+ * <p>This plugin's tasks {@linkplain #attach attach} their worker. For any other task, assumes that
+ * its thread is named {@code task-thread-CONNECTOR-NUMBER}, and that the worker unregisters its
+ * {@code connector-task-metrics} MBean when it cancels it. That MBean exists only if {@code
+ * metric.reporters} includes {@code JmxReporter}.
  */
 public final class TaskWatch implements NotificationListener, AutoCloseable {
+  private static final ThreadLocal<WorkerView> WORKER =
+      ThreadLocal.withInitial(() -> WorkerView.UNKNOWN);
+
+  private final WorkerView worker = WORKER.get();
   private final String threadName = Thread.currentThread().getName();
   private volatile boolean cancelled;
 
   private TaskWatch() {}
+
+  /** Names the worker of the task on this thread, until {@link #detach}. */
+  public static void attach(WorkerView worker) {
+    WORKER.set(worker);
+  }
+
+  public static void detach() {
+    WORKER.remove();
+  }
 
   public static TaskWatch ofThisThread() {
     TaskWatch watch = new TaskWatch();
@@ -37,7 +51,7 @@ public final class TaskWatch implements NotificationListener, AutoCloseable {
   }
 
   public boolean isCancelled() {
-    return cancelled;
+    return cancelled || worker.isCancelled();
   }
 
   @Override

@@ -1,8 +1,6 @@
 package io.rdmaconnect.connector.worker;
 
 import java.util.Map;
-import org.apache.kafka.clients.producer.RecordMetadata;
-import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.header.Headers;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -12,14 +10,18 @@ import org.jspecify.annotations.Nullable;
  * A source record that is told its own outcome, on the producer's thread or the task's.
  *
  * <p>Assumes that {@code commitRecord} gets the same object that {@code poll} returned, not the
- * copy that a transform made, and that null metadata means the worker dropped it on purpose.
+ * copy that a transform made. {@link RecordOutcomes} tells it.
  */
 public abstract class TrackedRecord extends SourceRecord {
   /** What became of a record. */
   public enum Outcome {
     WRITTEN,
-    /** A transform filtered it, or the worker passed over it under {@code errors.tolerance}. */
-    SKIPPED
+    /** A transform left it out, as its user meant. */
+    FILTERED,
+    /** Kafka will never have it. */
+    REFUSED,
+    /** Kafka does not have it, but may take it later. */
+    UNSENT
   }
 
   protected TrackedRecord(
@@ -27,20 +29,23 @@ public abstract class TrackedRecord extends SourceRecord {
       Map<String, ?> offset,
       String topic,
       SchemaAndValue key,
-      @Nullable Schema schema,
-      @Nullable Object value,
+      SchemaAndValue value,
       long millis,
       Headers headers) {
     super(
-        partition, offset, topic, null, key.schema(), key.value(), schema, value, millis, headers);
+        partition,
+        offset,
+        topic,
+        null,
+        key.schema(),
+        key.value(),
+        value.schema(),
+        value.value(),
+        millis,
+        headers);
   }
 
-  /** Passes on a call of {@code commitRecord}. */
-  public static void commit(SourceRecord record, @Nullable RecordMetadata metadata) {
-    ((TrackedRecord) record).confirm(metadata == null ? Outcome.SKIPPED : Outcome.WRITTEN);
-  }
-
-  protected abstract void confirm(Outcome outcome);
+  protected abstract void confirm(Outcome outcome, String reason);
 
   /**
    * Compares by identity, because an exactly-once worker keeps a transaction's records as the keys

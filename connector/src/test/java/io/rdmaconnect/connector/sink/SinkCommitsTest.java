@@ -179,11 +179,11 @@ class SinkCommitsTest {
   }
 
   @Test
-  void aTableIsRefilledFromTheBeginningForEachPeerWithItsTombstones() {
+  void aReplayedTableIsRefilledFromTheBeginningForEachPeerWithItsTombstones() {
     topic.append(P0, "k", null, Map.of("setpoint", 1.5));
     topic.append(P0, "k", null, null);
     topic.fill(P1, 1).committed.putAll(Map.of(P0, 2L, P1, 1L));
-    try (var worker = SinkWorker.on(link, topic, TABLE)) {
+    try (var worker = SinkWorker.on(link, topic, TABLE, "replay.speed=1")) {
       for (int peer = 0; peer < 2; peer++) {
         link.report();
         worker.poll().poll();

@@ -136,7 +136,7 @@ class SinkShapesTest {
         "{'sequence':'x','values':[1]}|``|'sequence' is a String",
         "{'sequence':1}|``|has no signals",
         "{'z':{'real':1}}|z:complex|'z.imag' is null",
-        "[{'values':[1]},7]|``|but this is a Long",
+        "[{'values':[1]},7]|``|bare numbers",
       })
   void saysWhatIsWrongWithARecordAndSendsNoneOfIt(String json, String signals, String cause) {
     var link = new FakeOutbound();

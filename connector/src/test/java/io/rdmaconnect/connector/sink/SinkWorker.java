@@ -3,6 +3,7 @@ package io.rdmaconnect.connector.sink;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rdmaconnect.connector.Fixtures;
+import io.rdmaconnect.connector.worker.WorkerView;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -89,7 +90,9 @@ public final class SinkWorker implements SinkTaskContext, AutoCloseable {
   }
 
   static SinkWorker on(FakeOutbound link, Topic topic, String... keys) {
-    return new SinkWorker(topic, new RdmaSinkTask(config -> link), keys).assign(P0);
+    return new SinkWorker(
+            topic, new RdmaSinkTask(config -> link, context -> WorkerView.UNKNOWN), keys)
+        .assign(P0);
   }
 
   public SinkWorker assign(TopicPartition... partitions) {

@@ -9,6 +9,7 @@ import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkState;
 import io.rdmaconnect.transport.LinkStatus;
 import io.rdmaconnect.transport.OutboundRecord;
+import io.rdmaconnect.transport.Rejections;
 import io.rdmaconnect.transport.Resume;
 import io.rdmaconnect.transport.StreamCounters;
 import java.time.Duration;
@@ -50,7 +51,7 @@ final class FakeInbound implements Inbound {
       throw failure;
     }
     int taken = 0;
-    for (; taken < limit && !events.isEmpty(); taken++) {
+    for (; taken < limit && !events.isEmpty() && (taken == 0 || !handler.isFull()); taken++) {
       events.remove().accept(handler);
     }
     return taken;
@@ -78,6 +79,7 @@ final class FakeInbound implements Inbound {
     long resumedAt = -1;
     long acknowledged;
     long position;
+    Rejections told = Rejections.NONE;
 
     private final String name;
     private final long run;
@@ -157,6 +159,17 @@ final class FakeInbound implements Inbound {
     @Override
     public void acknowledge(long nextPosition) {
       acknowledged = Math.max(acknowledged, nextPosition);
+    }
+
+    @Override
+    public void acknowledge(long nextPosition, Rejections rejections) {
+      told = rejections;
+      acknowledge(nextPosition);
+    }
+
+    @Override
+    public Rejections knownRejections() {
+      return told;
     }
 
     @Override

@@ -21,7 +21,8 @@ final class SourceRig implements AutoCloseable {
       new RecordMetadata(new TopicPartition("t", 0), 0, 0, 0, 0, 0);
 
   final FakeInbound link = new FakeInbound();
-  final RdmaSourceTask task = new RdmaSourceTask(config -> link);
+  final FakeWorker worker = new FakeWorker();
+  final RdmaSourceTask task = new RdmaSourceTask(config -> link, context -> worker);
 
   SourceRig(String... keys) {
     this(new StoredOffsets(), keys);

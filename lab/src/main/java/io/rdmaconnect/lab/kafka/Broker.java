@@ -25,12 +25,15 @@ public final class Broker implements AutoCloseable {
   private Program program;
 
   /** Formats an empty log and starts the broker on it. */
-  public Broker(Workspace workspace, KafkaJars jars, List<String> jvmOptions) {
+  public Broker(
+      Workspace workspace, KafkaJars jars, List<String> jvmOptions, Map<String, String> overrides) {
     host = new Host(workspace);
     hostPort = host.freeTcpAddress().getPort();
     guestPort = host.freeTcpAddress().getPort();
     String name = "broker-" + hostPort;
-    Path config = PropertiesFile.write(workspace, name, settings(workspace.directory(name)));
+    Map<String, String> settings = settings(workspace.directory(name));
+    settings.putAll(overrides);
+    Path config = PropertiesFile.write(workspace, name, settings);
     Path jdk = Path.of(System.getProperty("java.home"));
     host.run(
         jars.java("format", jdk, List.of("-XX:TieredStopAtLevel=1"), "kafka.tools.StorageTool")

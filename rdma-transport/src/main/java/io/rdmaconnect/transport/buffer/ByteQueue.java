@@ -32,11 +32,10 @@ final class ByteQueue {
   private final boolean oneThread;
   private final AtomicLongArray positions = new AtomicLongArray(64);
 
-  /** The capacity is rounded down to a power of two. */
   ByteQueue(int capacity, boolean oneThread) {
     this.oneThread = oneThread;
-    array = new byte[Integer.highestOneBit(capacity)];
-    mask = array.length - 1;
+    array = new byte[Bytes.align(capacity)];
+    mask = Integer.bitCount(array.length) == 1 ? array.length - 1 : 0;
   }
 
   int capacity() {
@@ -113,7 +112,8 @@ final class ByteQueue {
   }
 
   int index(long position) {
-    return (int) position & mask;
+    // The usual sizes are powers of two, which spares a division.
+    return mask != 0 ? (int) position & mask : (int) (position % array.length);
   }
 
   /** Consumer: lets the producer reuse all before this position. */

@@ -25,12 +25,13 @@ final class Entry {
 
   static final int RECORDS = 0;
   static final int DROPPED = 1;
+  static final int READY = 2;
 
   // Each of these has an object in the queue of attachments.
-  static final int LARGE_RECORD = 2;
-  static final int CONNECTED = 3;
-  static final int REJECTED = 4;
-  static final int DISCONNECTED = 5;
+  static final int LARGE_RECORD = 3;
+  static final int CONNECTED = 4;
+  static final int REJECTED = 5;
+  static final int DISCONNECTED = 6;
 
   private Entry() {}
 }

@@ -153,6 +153,15 @@ public final class ReceiveBuffer {
     }
   }
 
+  /** Tells the user that a table is ready, if there is room. */
+  public boolean ready(Stream stream) {
+    if (!hasRoom(Entry.EVENT_BYTES, keptBytes())) {
+      return false;
+    }
+    commit(claimEvent(), Entry.READY, stream, Entry.EVENT_BYTES, 0);
+    return true;
+  }
+
   /** Reserves heap for a record that comes in fragments. One record always fits an empty buffer. */
   public boolean reserveLarge(int bytes) {
     long limit = Math.max(0, queue.capacity() - bytes);

@@ -35,7 +35,7 @@ public final class ReceiveCursor {
     long before = next;
     int events = 0;
     try {
-      while (events < limit && next < published) {
+      while (events < limit && next < published && (events == 0 || !handler.isFull())) {
         next = queue.entryAt(next);
         int at = queue.index(next);
         int type = Bytes.getUnsignedShort(array, at + Entry.TYPE);
@@ -63,7 +63,7 @@ public final class ReceiveCursor {
     int within = Math.max(withinBatch, Entry.HEADER_BYTES);
     int records = 0;
     try {
-      while (within < length && records < limit) {
+      while (within < length && records < limit && (records == 0 || !handler.isFull())) {
         view.wrap(array, at + within, receivedNanos);
         within += Bytes.align(RecordLayout.length(array, at + within));
         records++;
@@ -81,6 +81,10 @@ public final class ReceiveCursor {
     long number = Bytes.getLong(array, at + Entry.NUMBER);
     if (type == Entry.DROPPED) {
       handler.onDropped(streamAt(at), number, Bytes.getLong(array, at + Entry.SECOND_NUMBER));
+      return;
+    }
+    if (type == Entry.READY) {
+      handler.onReady(streamAt(at));
       return;
     }
     Object attachment = buffer.attachments.remove();

@@ -5,6 +5,7 @@ import io.rdmaconnect.transport.OutboundRecord;
 import io.rdmaconnect.transport.PartitionPosition;
 import io.rdmaconnect.transport.PeerReport;
 import io.rdmaconnect.transport.RecordRefusedException;
+import io.rdmaconnect.transport.Rejections;
 import io.rdmaconnect.transport.spi.PeerLimit;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -28,6 +29,9 @@ public final class SendBuffer {
   /** The user's answer to a peer report: this connection may send from this position on. */
   record Restart(long connection, long position) {}
 
+  /** The user's wish to end a connection. */
+  record Dismissal(long connection, String reason) {}
+
   final ByteQueue queue;
   final Wakers wakers;
   private final Map<Long, byte[]> outsized = new ConcurrentHashMap<>();
@@ -35,6 +39,12 @@ public final class SendBuffer {
   private final SendTail tail;
   private final AtomicReference<@Nullable PeerReport> report = new AtomicReference<>();
   volatile Restart restart = new Restart(0, 0);
+
+  /** The connection whose table is ready once the records before the position have landed. */
+  volatile Restart ready = new Restart(0, 0);
+
+  volatile Dismissal dismissal = new Dismissal(0, "");
+  volatile Rejections rejections = Rejections.NONE;
   private volatile long acknowledged;
   volatile PeerLimit peerLimit = PeerLimit.NONE;
   private String lastTopic = "";
@@ -134,6 +144,21 @@ public final class SendBuffer {
       report.updateAndGet(now -> answered.equals(now) ? null : now);
       wakers.link().run();
     }
+  }
+
+  public void markReady() {
+    flush();
+    ready = new Restart(restart.connection(), offered());
+    wakers.link().run();
+  }
+
+  public void disconnect(String reason) {
+    dismissal = new Dismissal(restart.connection(), reason);
+    wakers.link().run();
+  }
+
+  public Rejections rejections() {
+    return rejections;
   }
 
   void publishReport(long connection, List<PartitionPosition> partitions) {

@@ -2,7 +2,9 @@ package io.rdmaconnect.transport.buffer;
 
 import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.LinkException;
+import io.rdmaconnect.transport.Outbound.Reconnect;
 import io.rdmaconnect.transport.PartitionPosition;
+import io.rdmaconnect.transport.Rejections;
 import io.rdmaconnect.transport.spi.PeerLimit;
 import java.util.List;
 
@@ -15,7 +17,7 @@ public final class SendCursor {
 
   private final SendBuffer buffer;
   private final ByteQueue queue;
-  private final boolean asksUser;
+  private final Reconnect reconnect;
 
   /** The place of every 64th record sent, so that freeing many records need not visit each. */
   private final long[] marks;
@@ -26,21 +28,27 @@ public final class SendCursor {
   private long oldest;
   private long oldestPosition;
   private long connection;
+  private boolean isConnected;
+
+  /** Whether a peer must wait for the user's restart. */
+  private boolean asksUser;
+
   private boolean stalled;
   private volatile long stalls;
 
-  public SendCursor(SendBuffer buffer, boolean asksUser) {
+  public SendCursor(SendBuffer buffer, Reconnect reconnect) {
     this.buffer = buffer;
     this.queue = buffer.queue;
-    this.asksUser = asksUser;
-    marks =
-        new long
-            [Math.max(2, 2 * (queue.capacity() / RecordLayout.HEADER_BYTES / RECORDS_PER_MARK))];
+    this.reconnect = reconnect;
+    asksUser = reconnect == Reconnect.ASK;
+    int mostMarks = queue.capacity() / RecordLayout.HEADER_BYTES / RECORDS_PER_MARK;
+    marks = new long[4 * Integer.highestOneBit(Math.max(1, mostMarks))];
   }
 
   /** Begins with a peer that is ready for records. */
   public void connected(PeerLimit limit, List<PartitionPosition> partitions) {
     connection++;
+    isConnected = true;
     buffer.peerLimit = limit;
     if (asksUser) {
       buffer.publishReport(connection, partitions);
@@ -49,6 +57,7 @@ public final class SendCursor {
 
   /** Goes back to the oldest unacknowledged record, for the next peer. */
   public void disconnected() {
+    isConnected = false;
     next = oldest;
     nextPosition = oldestPosition;
     buffer.forgetPeer();
@@ -64,7 +73,44 @@ public final class SendCursor {
       skipTo(restart.position());
       acknowledge(restart.position());
     }
-    return restart.connection() == connection;
+    boolean answered = restart.connection() == connection;
+    asksUser = reconnect == Reconnect.ASK || !answered || !isConnected;
+    return answered;
+  }
+
+  /** Ends the connection if the user has asked for that. Call it only while connected. */
+  public void throwIfDismissed() {
+    SendBuffer.Dismissal dismissal = buffer.dismissal;
+    if (dismissal.connection() == connection) {
+      throw LinkException.passing(dismissal.reason());
+    }
+  }
+
+  /** Whether the user has marked this peer's table as ready, and all before the mark has landed. */
+  public boolean isReady() {
+    SendBuffer.Restart ready = buffer.ready;
+    return ready.connection() == connection && oldestPosition >= ready.position();
+  }
+
+  /**
+   * The fault to throw when this peer can never take the next record. A user who can offer the
+   * records anew loses only the connection.
+   */
+  public LinkException cannotGoOn(String causeAndRemedy) {
+    if (reconnect == Reconnect.RESEND) {
+      return LinkException.permanent(causeAndRemedy);
+    }
+    asksUser = true;
+    return LinkException.passing(causeAndRemedy);
+  }
+
+  public Rejections rejections() {
+    return buffer.rejections;
+  }
+
+  /** Call it before the records are acknowledged. */
+  public void rejected(Rejections told) {
+    buffer.rejections = buffer.rejections.orLater(told);
   }
 
   /** Whether a record waits. If so, {@link #array} and {@link #start} find it. */
@@ -144,8 +190,8 @@ public final class SendCursor {
   }
 
   /**
-   * Whether the peer takes a next record of this size. If not, the link fails, but only once all
-   * earlier records are acknowledged.
+   * Whether the peer takes a next record of this size. If not, it throws, but only once all earlier
+   * records are acknowledged.
    */
   public boolean fitsPeer(long bytes) {
     PeerLimit limit = buffer.peerLimit();
@@ -153,7 +199,7 @@ public final class SendCursor {
       return true;
     }
     if (oldestPosition == nextPosition) {
-      throw LinkException.permanent(limit.refusal(bytes));
+      throw cannotGoOn(limit.refusal(bytes));
     }
     return false;
   }

@@ -1,6 +1,7 @@
 package io.rdmaconnect.transport.buffer;
 
 import io.rdmaconnect.transport.InboundStream;
+import io.rdmaconnect.transport.Rejections;
 import io.rdmaconnect.transport.Resume;
 import io.rdmaconnect.transport.StreamCounters;
 import java.util.concurrent.atomic.AtomicLong;
@@ -10,7 +11,15 @@ import org.jspecify.annotations.Nullable;
 /** One stream, as both threads see it. */
 public final class Stream implements InboundStream {
   /** Who a stream comes from. See {@link InboundStream}. */
-  public record Sender(String name, String peer, long run, long oldestPosition) {}
+  public record Sender(String name, String peer, long run, long oldestPosition, Rejections known) {
+    /** A sender with no handshake. */
+    public Sender(String name, String peer) {
+      this(name, peer, 0, 0, Rejections.NONE);
+    }
+  }
+
+  /** The rejections among the records before a position. */
+  public record RejectedBefore(long position, Rejections rejections) {}
 
   final int id;
   final Counts counts;
@@ -25,6 +34,7 @@ public final class Stream implements InboundStream {
   private final Runnable wakeLink;
   private final AtomicReference<@Nullable Resume> resume = new AtomicReference<>();
   private final AtomicLong acknowledged = new AtomicLong();
+  private volatile RejectedBefore rejected = new RejectedBefore(0, Rejections.NONE);
 
   Stream(int id, Sender sender, Counts counts, Runnable wakeLink) {
     this.id = id;
@@ -63,6 +73,24 @@ public final class Stream implements InboundStream {
   public void acknowledge(long nextPosition) {
     acknowledged.accumulateAndGet(nextPosition, Math::max);
     wakeLink.run();
+  }
+
+  @Override
+  public void acknowledge(long nextPosition, Rejections rejections) {
+    if (rejections.count() > rejected.rejections().count()) {
+      rejected = new RejectedBefore(nextPosition, rejections);
+    }
+    acknowledge(nextPosition);
+  }
+
+  @Override
+  public Rejections knownRejections() {
+    return sender.known();
+  }
+
+  /** Read it after {@link #acknowledged}, and it covers all of those records. */
+  public RejectedBefore rejected() {
+    return rejected;
   }
 
   @Override

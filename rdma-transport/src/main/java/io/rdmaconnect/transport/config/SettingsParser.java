@@ -193,7 +193,11 @@ public final class SettingsParser {
           default -> 0600;
         };
     return new LinkSettings.Guards(
-        allowed, keys.number(LinkKey.MAX_PEERS), maxRecordBytes, permissions);
+        allowed,
+        keys.number(LinkKey.MAX_PEERS),
+        maxRecordBytes,
+        permissions,
+        keys.list(LinkKey.ALLOWED_STREAMS, name -> name));
   }
 
   private LinkSettings.Flow flow(Transport transport, Protocol protocol) {

@@ -24,6 +24,7 @@ final class Endpoint implements ConnectionFactory.Outcome, AutoCloseable {
   private boolean connected;
   private int current;
   private int failuresInARow;
+  private int shortLivesInARow;
   private boolean wasUnanswered;
   private long nextTryNanos;
 
@@ -82,7 +83,7 @@ final class Endpoint implements ConnectionFactory.Outcome, AutoCloseable {
   @Override
   public void connected(Connection connection, Channel channel) {
     if (listens) {
-      peers.add(connection, channel, (worked, nowNanos) -> {});
+      peers.add(connection, channel, (_, _) -> {});
     } else {
       close();
       connected = true;
@@ -114,22 +115,28 @@ final class Endpoint implements ConnectionFactory.Outcome, AutoCloseable {
     }
   }
 
-  private void onDialledPeerEnded(boolean worked, long nowNanos) {
+  private void onDialledPeerEnded(Peers.Life life, long nowNanos) {
     connected = false;
-    if (worked) {
-      failuresInARow = 0;
-      nextTryNanos = nowNanos + timeouts.firstBackoff().toNanos();
-    } else {
+    if (life == Peers.Life.NO_HANDSHAKE) {
       backOff(nowNanos);
+      return;
     }
+    failuresInARow = 0;
+    // A peer that fails after each handshake must not be dialled in a tight loop.
+    shortLivesInARow = life == Peers.Life.FAILED_SOON ? shortLivesInARow + 1 : 0;
+    nextTryNanos = nowNanos + backoffNanos(Math.max(0, shortLivesInARow - 1));
+  }
+
+  private long backoffNanos(int rounds) {
+    return Math.min(
+        timeouts.firstBackoff().toNanos() << Math.min(rounds, 20),
+        timeouts.longestBackoff().toNanos());
   }
 
   private void backOff(long nowNanos) {
     current = (current + 1) % addresses.size();
-    int rounds = Math.min(failuresInARow++ / addresses.size(), 20);
+    long wait = backoffNanos(failuresInARow++ / addresses.size());
     wasUnanswered |= failuresInARow >= addresses.size();
-    long wait =
-        Math.min(timeouts.firstBackoff().toNanos() << rounds, timeouts.longestBackoff().toNanos());
     // Jitter keeps peers that failed together from dialling together.
     nextTryNanos = nowNanos + ThreadLocalRandom.current().nextLong(wait * 3 / 4, wait + 1);
   }

@@ -8,6 +8,7 @@ import io.rdmaconnect.transport.OutboundRecord;
 import io.rdmaconnect.transport.PeerReport;
 import io.rdmaconnect.transport.Protocol;
 import io.rdmaconnect.transport.RecordRefusedException;
+import io.rdmaconnect.transport.Rejections;
 import io.rdmaconnect.transport.buffer.RecordLayout;
 import io.rdmaconnect.transport.buffer.SendBuffer;
 import io.rdmaconnect.transport.buffer.SendCursor;
@@ -40,7 +41,7 @@ final class OutboundLink implements Outbound {
   OutboundLink(String name, LinkSettings settings, Reconnect reconnect, boolean ownThread) {
     driver = Driver.create(name, settings, ownThread);
     buffer = new SendBuffer(settings.flow().bufferBytes(), driver.wakers());
-    cursor = new SendCursor(buffer, reconnect == Reconnect.ASK);
+    cursor = new SendCursor(buffer, reconnect);
     protocol = settings.protocol();
     ownLimit =
         new PeerLimit(
@@ -111,6 +112,21 @@ final class OutboundLink implements Outbound {
   }
 
   @Override
+  public Rejections rejections() {
+    return buffer.rejections();
+  }
+
+  @Override
+  public void markReady() {
+    buffer.markReady();
+  }
+
+  @Override
+  public void disconnect(String causeAndRemedy) {
+    buffer.disconnect(causeAndRemedy);
+  }
+
+  @Override
   public long bytes() {
     return buffer.valueBytes();
   }
@@ -149,7 +165,7 @@ final class OutboundLink implements Outbound {
     PeerLimit peerLimit = buffer.peerLimit();
     if (bytes > peerLimit.bytes() || bytes > ownLimit.bytes()) {
       PeerLimit limit = peerLimit.bytes() < ownLimit.bytes() ? peerLimit : ownLimit;
-      throw new RecordRefusedException(limit.refusal(bytes));
+      throw new RecordRefusedException(limit.refusal(bytes), bytes <= ownLimit.bytes());
     }
   }
 

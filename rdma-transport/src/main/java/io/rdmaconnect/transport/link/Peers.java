@@ -16,14 +16,20 @@ final class Peers {
   /** How long a closing connection may take to deliver its goodbye. */
   private static final long LINGER_NANOS = 1_000_000_000;
 
-  /** When the link is full, a new peer evicts one that has been silent for this long. */
-  private static final long QUIET_NANOS = 1_000_000_000;
+  /** A connection that a fault ends sooner than this counts as a failed dial, for the backoff. */
+  private static final long SHORT_LIFE_NANOS = 2_000_000_000;
 
   private static final long SLOW_HANDSHAKE_NANOS = 2_000_000_000;
 
-  /** Told when a connection ends, and whether it had finished its handshake. */
+  /** Told when a connection ends, and how far it came. */
   interface Origin {
-    void ended(boolean worked, long nowNanos);
+    void ended(Life life, long nowNanos);
+  }
+
+  enum Life {
+    NO_HANDSHAKE,
+    FAILED_SOON,
+    WORKED
   }
 
   private static final class Peer {
@@ -33,6 +39,7 @@ final class Peers {
     final long addedNanos;
     boolean slow;
     boolean ready;
+    boolean failsProbe;
     long endedNanos;
 
     Peer(Connection connection, Session session, Origin origin, long addedNanos) {
@@ -44,6 +51,7 @@ final class Peers {
   }
 
   private final int capacity;
+  private final boolean listens;
   private final String refusalWhenFull;
   private final Role role;
   private final StatusReporter report;
@@ -55,6 +63,7 @@ final class Peers {
   Peers(LinkSettings settings, Role role, StatusReporter report, NanoClock clock) {
     boolean sends = role.direction() == Direction.OUTBOUND;
     capacity = sends ? 1 : settings.guards().maxPeers();
+    listens = !settings.addresses().listen().isEmpty();
     refusalWhenFull =
         sends
             ? "it already has a receiver, and serves one at a time."
@@ -69,21 +78,24 @@ final class Peers {
   }
 
   @Nullable String refusal() {
-    return active.size() < capacity || quietest() != null ? null : refusalWhenFull;
+    return active.size() < capacity || unresponsive() != null ? null : refusalWhenFull;
   }
 
   void add(Connection connection, Channel channel, Origin origin) {
     long now = clock.nanoTime();
 
     if (active.size() >= capacity) {
-      Peer quietest = quietest();
-      if (quietest == null) {
+      Peer dead = unresponsive();
+      if (dead == null) {
 
         connection.close();
-        origin.ended(false, now);
+        origin.ended(Life.NO_HANDSHAKE, now);
         return;
       }
-      end(quietest, LinkException.orderly("A new peer has taken its place."), now);
+      end(
+          dead,
+          LinkException.orderly("It did not answer a probe, and a new peer has taken its place."),
+          now);
     }
     active.add(new Peer(connection, role.openSession(channel), origin, now));
   }
@@ -98,6 +110,7 @@ final class Peers {
       index = index + 1 < count ? index + 1 : 0;
       try {
         work += peer.session.doWork(nowNanos);
+        peer.failsProbe = listens && count == capacity && peer.session.failsProbe(nowNanos);
       } catch (LinkException e) {
         end(peer, e, nowNanos);
         return work + 1;
@@ -171,7 +184,9 @@ final class Peers {
     if (why.isPermanent()) {
       throw why;
     }
-    peer.origin.ended(peer.ready, nowNanos);
+    boolean failedSoon = !why.isOrderly() && nowNanos - peer.addedNanos < SHORT_LIFE_NANOS;
+    Life life = failedSoon ? Life.FAILED_SOON : Life.WORKED;
+    peer.origin.ended(peer.ready ? life : Life.NO_HANDSHAKE, nowNanos);
   }
 
   private void retire(Peer peer, LinkException why, long nowNanos) {
@@ -194,17 +209,7 @@ final class Peers {
     return closed;
   }
 
-  private @Nullable Peer quietest() {
-    long now = clock.nanoTime();
-    Peer quietest = null;
-    long longest = QUIET_NANOS;
-    for (Peer peer : active) {
-      long silent = peer.session.silentNanos(now);
-      if (silent > longest) {
-        longest = silent;
-        quietest = peer;
-      }
-    }
-    return quietest;
+  private @Nullable Peer unresponsive() {
+    return active.stream().filter(peer -> peer.failsProbe).findFirst().orElse(null);
   }
 }

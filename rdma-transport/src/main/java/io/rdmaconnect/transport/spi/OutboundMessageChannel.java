@@ -28,6 +28,9 @@ public non-sealed interface OutboundMessageChannel extends Channel {
   /** How many of the newest messages are not known to have completed. */
   int inFlight();
 
+  /** As {@link InboundMessageChannel.Connected#probe}. Call it only with nothing in flight. */
+  boolean probe();
+
   /** Whether the oldest message in flight is one that the peer will never take. */
   boolean wasRefused();
 

@@ -19,11 +19,12 @@ public interface Session {
   }
 
   /**
-   * How long the peer has been silent. A full link evicts its most silent peer, so a protocol with
-   * heartbeats, which finds dead peers itself, returns 0.
+   * Probes the peer if it is quiet, and says whether it has failed a probe. A full link asks in
+   * every round, and gives such a peer's place to a new one. A protocol with heartbeats finds dead
+   * peers itself.
    */
-  default long silentNanos(long nowNanos) {
-    return 0;
+  default boolean failsProbe(long nowNanos) {
+    return false;
   }
 
   /** Tells the peer and the link's user, as far as they can be told. Called once, last. */

@@ -17,6 +17,9 @@ final class VerbsOutboundChannel implements OutboundMessageChannel {
   private final RegisteredMemory buffers;
   private final long stride;
 
+  /** How many requests the queue had taken with the last probe, which is no message. */
+  private long afterProbe;
+
   VerbsOutboundChannel(VerbsConnection connection, QueuePlan plan) {
     this.connection = connection;
     sends = connection.sends;
@@ -67,12 +70,24 @@ final class VerbsOutboundChannel implements OutboundMessageChannel {
 
   @Override
   public int inFlight() {
-    return (int) (sends.added() - sends.completed());
+    return (int) (sends.added() - Math.max(sends.completed(), afterProbe));
+  }
+
+  /** A datagram's receiver cannot be probed, so the newest one that asks is served. */
+  @Override
+  public boolean probe() {
+    if (datagram || sends.awaitsCompletion()) {
+      return false;
+    }
+    sends.write(buffers, 0, 0, 0, 0);
+    sends.post(true);
+    afterProbe = sends.added();
+    return true;
   }
 
   @Override
   public boolean wasRefused() {
-    return sends.wasRefusedByPeer();
+    return sends.wasRefusedByPeer() && sends.completed() >= afterProbe;
   }
 
   @Override

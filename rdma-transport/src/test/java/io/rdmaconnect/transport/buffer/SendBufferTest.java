@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.Header;
+import io.rdmaconnect.transport.Outbound;
 import io.rdmaconnect.transport.OutboundRecord;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,7 +22,7 @@ class SendBufferTest {
       @ForAll long seed, @ForAll boolean oneThread) {
     var random = new SplittableRandom(seed);
     SendBuffer buffer = buffer(oneThread);
-    var cursor = new SendCursor(buffer, false);
+    var cursor = new SendCursor(buffer, Outbound.Reconnect.RESEND);
     List<Integer> lengths = new ArrayList<>();
     for (int step = 0; step < 600; step++) {
       switch (random.nextInt(12)) {
@@ -47,7 +48,7 @@ class SendBufferTest {
   @Example
   void aBufferThatHasStartedAgainStillHoldsItsWholeCapacity() {
     SendBuffer buffer = buffer(true);
-    var cursor = new SendCursor(buffer, false);
+    var cursor = new SendCursor(buffer, Outbound.Reconnect.RESEND);
     var record = new OutboundRecord().value(new byte[1024 - RecordLayout.HEADER_BYTES]);
     for (int i = 0; i < 64; i++) {
       assertThat(buffer.tryOffer(record)).isTrue();

@@ -21,31 +21,39 @@ class PeersTest {
   }
 
   @Test
-  void aFullLinkRefusesANewPeerWhileAllWereHeardWithinASecond() {
-    loop.pass(999);
+  void aFullLinkKeepsQuietPeersThatAnswerProbes() {
+    loop.pass(5000);
 
+    assertThat(first.probes).isBetween(3, 5);
     assertThat(loop.binds.getFirst().outcome().refusal()).contains("rdma.max.peers");
   }
 
   @Test
-  void aNewPeerEvictsTheOneThatHasBeenSilentLongest() {
-    loop.pass(500);
-    first.arrived.add(new byte[8]);
-    loop.pass(2000);
+  void aLinkWithRoomProbesNobodyEarly() {
+    second.breakWith(LinkException.passing("Cut."));
+
+    loop.pass(5000);
+
+    assertThat(first.probes).isZero();
+  }
+
+  @Test
+  void aNewPeerReplacesOneThatFailsAProbe() {
+    second.answersProbes = false;
+    loop.pass(2500);
 
     SimulatedChannel third = connect("third");
 
     assertThat(second.closed).isTrue();
     assertThat(first.closed || third.closed).isFalse();
-    assertThat(loop.user.endings).containsExactly("A new peer has taken its place.");
+    assertThat(loop.user.endings).singleElement().asString().contains("did not answer a probe");
     assertThat(loop.status().peers()).isEqualTo(2);
   }
 
   @Test
   void aPeerThatHasJustConnectedIsNotEvictedByTheNext() {
-    loop.pass(2000);
-    first.arrived.add(new byte[8]);
-    loop.pass(1);
+    second.answersProbes = false;
+    loop.pass(2500);
     var third = new SimulatedChannel("third");
     var fourth = new SimulatedChannel("fourth");
 

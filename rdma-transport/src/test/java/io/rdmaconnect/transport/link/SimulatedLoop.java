@@ -7,6 +7,7 @@ import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkFixture;
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.LinkStatus;
+import io.rdmaconnect.transport.Outbound;
 import io.rdmaconnect.transport.buffer.ReceiveBuffer;
 import io.rdmaconnect.transport.buffer.ReceiveCursor;
 import io.rdmaconnect.transport.buffer.SendBuffer;
@@ -51,7 +52,9 @@ final class SimulatedLoop implements NanoClock, AutoCloseable {
         direction == Direction.INBOUND
             ? new InboundLink.Receiving(settings, buffer, report)
             : new OutboundLink.Sending(
-                settings, new SendCursor(new SendBuffer(1 << 16, wakers), false), 1);
+                settings,
+                new SendCursor(new SendBuffer(1 << 16, wakers), Outbound.Reconnect.RESEND),
+                1);
     link = new Link(new Resources(), settings, role, report, this, _ -> new Transport());
     link.doWork(nanoTime());
   }

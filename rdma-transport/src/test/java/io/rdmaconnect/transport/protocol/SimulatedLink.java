@@ -4,6 +4,7 @@ import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkFixture;
 import io.rdmaconnect.transport.LinkSettings;
+import io.rdmaconnect.transport.Outbound;
 import io.rdmaconnect.transport.buffer.ReceiveBuffer;
 import io.rdmaconnect.transport.buffer.ReceiveCursor;
 import io.rdmaconnect.transport.buffer.SendBuffer;
@@ -47,7 +48,7 @@ public final class SimulatedLink {
     // So that the tests cover the buffers of links with a thread and without.
     nobodySleeps = new Wakers(() -> {}, () -> {}, writeSlots % 2 == 0);
     sendBuffer = new SendBuffer(BUFFER_BYTES, nobodySleeps);
-    sendCursor = new SendCursor(sendBuffer, false);
+    sendCursor = new SendCursor(sendBuffer, Outbound.Reconnect.RESEND);
     restartReceiver();
     connect();
   }

@@ -118,18 +118,38 @@ class FramesTest extends LinkFixture {
   }
 
   @Test
-  void aSilentPeerIsProbedAndKeptButGivesItsPlaceToANewOne() {
+  void aQuietPeerThatAnswersProbesKeepsItsPlace() {
     String address = TestDevice.newAddress();
     Inbound inbound = listening(address, "rdma.peer.timeout.ms=300", "rdma.max.peers=1");
-    Outbound silent = dialling(address, "rdma.send.start.delay.ms=1000");
-    offer(silent, numbered(1));
+    Outbound quiet = dialling(address, "rdma.send.start.delay.ms=2500");
+    eventually(() -> inbound.status().peers() == 1);
+    Outbound newcomer = dialling(address);
+    offer(newcomer, numbered(2));
+    offer(quiet, numbered(1));
+
     Collector got = new Collector();
     got.pollFor(inbound, 1);
-    assertThat(inbound.status().connections()).isEqualTo(1);
 
-    offer(dialling(address), numbered(2));
-    got.pollFor(inbound, 2);
-    assertThat(got.endings.getFirst()).contains("taken its place");
+    assertThat(numbersOf(got)).containsExactly(1);
+    assertThat(inbound.status().connections()).isOne();
+    assertThat(newcomer.status().detail()).contains("rdma.max.peers");
+  }
+
+  @Test
+  void aSenderThatListensKeepsItsQuietReceiverToo() {
+    String address = TestDevice.newAddress();
+    Outbound outbound =
+        outbound(
+            Outbound.Reconnect.RESEND, "rdma.listen=" + address, "rdma.send.start.delay.ms=2500");
+    Inbound first = inbound("rdma.connect=" + address);
+    eventually(() -> outbound.status().peers() == 1);
+    inbound("rdma.connect=" + address);
+    offer(outbound, numbered(1));
+
+    new Collector().pollFor(first, 1);
+
+    assertThat(outbound.awaitAcknowledged(1, Collector.PATIENCE)).isTrue();
+    assertThat(outbound.status().connections()).isOne();
   }
 
   @Test

@@ -2,9 +2,11 @@ package io.rdmaconnect.connector.source.offsets;
 
 import io.rdmaconnect.common.RateLimitedLog;
 import io.rdmaconnect.transport.InboundStream;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
 import org.jspecify.annotations.Nullable;
@@ -22,13 +24,22 @@ public final class OffsetReader {
   }
 
   /** Tries once, for a sender that does not wait. A failure costs only the first gap's header. */
-  @Nullable StreamOffset readNow(String stream) {
+  Map<Integer, StreamOffset> readSlotsNow(String stream, int slots) {
+    var partitions =
+        IntStream.range(0, slots).mapToObj(it -> StreamOffset.partition(stream, it)).toList();
+    Map<Integer, StreamOffset> found = new HashMap<>();
     try {
-      return parse(stream, storage.offset(StreamOffset.partition(stream)));
+      Map<Map<String, Object>, Map<String, Object>> stored = storage.offsets(partitions);
+      for (int slot = 0; slot < slots; slot++) {
+        StreamOffset offset = parse(stream, stored.get(partitions.get(slot)));
+        if (offset != null) {
+          found.put(slot, offset);
+        }
+      }
     } catch (ConnectException e) {
       log.warn(() -> "Cannot read the offset of '" + stream + "' to look for a gap: " + e);
-      return null;
     }
+    return found;
   }
 
   /** Gives the callback the offset in the first {@link #readPending} that succeeds. */
@@ -51,7 +62,7 @@ public final class OffsetReader {
     }
     var partitions =
         pending.keySet().stream().map(it -> StreamOffset.partition(it.name())).toList();
-    Map<Map<String, String>, Map<String, Object>> stored;
+    Map<Map<String, Object>, Map<String, Object>> stored;
     try {
       stored = storage.offsets(partitions);
     } catch (ConnectException e) {

@@ -1,6 +1,7 @@
 package io.rdmaconnect.connector.source.offsets;
 
 import io.rdmaconnect.transport.InboundStream;
+import io.rdmaconnect.transport.Rejections;
 import io.rdmaconnect.transport.Resume;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -10,8 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** A ring sender names its run, and waits to be told the position from which to send. */
 final class RingResume implements ResumeStrategy {
   private static final int MAX_RUNS = 8;
+  private static final String EARLIER_TASK =
+      "The task has restarted since. The worker's log and error.topic have the cause.";
 
-  private final Map<String, String> partition;
+  private final Map<String, ?> partition;
   private final int sequenceBits;
   private final OffsetReader offsets;
   private final Runnable onRestart;
@@ -45,7 +48,12 @@ final class RingResume implements ResumeStrategy {
     }
     lastResumed = run;
     long safe = connection.oldestPosition();
+    Rejections known = connection.knownRejections();
     if (stored != null && stored.run == run.id) {
+      if (stored.position > safe || (stored.position == safe && stored.sample > 0)) {
+        // The sender has not heard of the records up to the stored offset.
+        known = known.orLater(new Rejections(stored.rejected, EARLIER_TASK));
+      }
       safe = Math.max(safe, stored.position);
       if (stored.position > run.nextPosition
           || (stored.position == run.nextPosition && stored.sample > run.writtenSamples)) {
@@ -60,8 +68,11 @@ final class RingResume implements ResumeStrategy {
       // The sender was told that these are safe, so they are no gap: the stored offset just lags.
       jump(run, connection.oldestPosition(), 0);
     }
+    if (run.nextPosition == safe) {
+      run.sender.lastOffset = run.offset(safe, run.writtenSamples);
+    }
     connection.resume(Resume.at(run.nextPosition));
-    run.sender.connect(connection::acknowledge, safe);
+    run.sender.connect(connection, safe, known);
   }
 
   private static void jump(Run run, long position, int sample) {

@@ -5,7 +5,7 @@ import java.util.Map;
 
 /** One life of one sender, and how far the task has read it. */
 public final class Run {
-  public final SubmittedRecords.Sender sender;
+  public final Sender sender;
   final SequenceTracker sequences;
   long id;
 
@@ -24,9 +24,12 @@ public final class Run {
   /** Whether the highest sequence comes from a stored offset, which may lag behind the topic. */
   boolean sequenceMayLag;
 
-  Run(long id, Map<String, String> partition, int sequenceBits) {
+  /** On {@code send}, which of its stream's stored offsets is this run's. */
+  int slot;
+
+  Run(long id, Map<String, ?> partition, int sequenceBits) {
     this.id = id;
-    sender = new SubmittedRecords.Sender(partition);
+    sender = new Sender(partition, new StreamOffset(id, StreamOffset.NO_POSITION, 0, false, 0, 0));
     sequences = new SequenceTracker(sequenceBits);
   }
 

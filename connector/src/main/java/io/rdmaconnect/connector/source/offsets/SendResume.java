@@ -2,6 +2,7 @@ package io.rdmaconnect.connector.source.offsets;
 
 import io.rdmaconnect.transport.InboundStream;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.Map;
@@ -11,33 +12,45 @@ import java.util.Map;
  * whether it continues an earlier run, so that the gap can at least be reported.
  */
 final class SendResume implements ResumeStrategy {
-  private final Map<String, String> partition;
+  private final String stream;
   private final int sequenceBits;
   private final Runnable onRestart;
   private final int maxPeers;
   private final Deque<Run> endedRuns = new ArrayDeque<>();
+  private final BitSet slotsInUse = new BitSet();
   private boolean hadRun;
   private long lastId;
 
   SendResume(
       String stream, int sequenceBits, OffsetReader offsets, Runnable onRestart, int maxPeers) {
-    partition = StreamOffset.partition(stream);
+    this.stream = stream;
     this.sequenceBits = sequenceBits;
     this.onRestart = onRestart;
     this.maxPeers = maxPeers;
-    StreamOffset stored = offsets.readNow(stream);
-    hadRun = stored != null;
-    if (stored != null && stored.hasSequence) {
-      var run = new Run(stored.run, partition, sequenceBits);
-      run.sequences.continueFrom(stored.sequence);
-      run.sequenceMayLag = true;
-      endedRuns.add(run);
-    }
+    Map<Integer, StreamOffset> slots = offsets.readSlotsNow(stream, maxPeers);
+    hadRun = !slots.isEmpty();
+    slots.forEach(
+        (slot, stored) -> {
+          if (stored.hasSequence) {
+            Run run = newRun(stored.run, slot);
+            run.sequences.continueFrom(stored.sequence);
+            run.sequenceMayLag = true;
+            endedRuns.add(run);
+          }
+        });
+  }
+
+  private Run newRun(long id, int slot) {
+    var run = new Run(id, StreamOffset.partition(stream, slot), sequenceBits);
+    run.slot = slot;
+    return run;
   }
 
   @Override
   public Run onConnect(InboundStream connection) {
-    return new Run(newId(), partition, sequenceBits);
+    int slot = slotsInUse.nextClearBit(0);
+    slotsInUse.set(slot);
+    return newRun(newId(), slot);
   }
 
   /** Several senders can share a name, so this continues the run that leaves the smallest gap. */
@@ -53,6 +66,13 @@ final class SendResume implements ResumeStrategy {
       run.id = earlier.id;
       run.sequenceMayLag = earlier.sequenceMayLag;
       run.sequences.continueFrom(earlier.sequences.highest());
+      run.sender.lastOffset = offset(run, 0, 0);
+      if (!slotsInUse.get(earlier.slot)) {
+        slotsInUse.clear(run.slot);
+        slotsInUse.set(earlier.slot);
+        run.slot = earlier.slot;
+        run.sender.partition = StreamOffset.partition(stream, run.slot);
+      }
     } else if (hadRun) {
       onRestart.run();
     }
@@ -72,6 +92,7 @@ final class SendResume implements ResumeStrategy {
 
   @Override
   public void onDisconnect(InboundStream connection, Run run) {
+    slotsInUse.clear(run.slot);
     if (run.sequences.hasStarted()) {
       endedRuns.addFirst(run);
       if (endedRuns.size() > maxPeers) {

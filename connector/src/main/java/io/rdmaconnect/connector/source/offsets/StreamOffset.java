@@ -15,12 +15,15 @@ public final class StreamOffset extends AbstractMap<String, Object> {
   static final long NO_POSITION = -1;
 
   private static final String STREAM = "stream";
+  private static final String SENDER = "sender";
   private static final String RUN = "run";
   private static final String POSITION = "position";
   private static final String SAMPLE = "sample";
   private static final String SEQUENCE = "sequence";
   private static final String RESTARTS = "restarts";
-  private static final List<String> FIELDS = List.of(RUN, POSITION, SAMPLE, SEQUENCE, RESTARTS);
+  private static final String REJECTED = "rejected";
+  private static final List<String> FIELDS =
+      List.of(RUN, POSITION, SAMPLE, SEQUENCE, RESTARTS, REJECTED);
 
   final long run;
 
@@ -38,6 +41,14 @@ public final class StreamOffset extends AbstractMap<String, Object> {
   /** How often the sequence has started over within a ring's run. */
   final long restarts;
 
+  /** How many messages before the position were not kept. Only an offset that was read has it. */
+  long rejected;
+
+  /** Who submitted it, and in which batch. What is stored depends on what became of that. */
+  private @Nullable Sender sender;
+
+  private long batch;
+
   StreamOffset(
       long run, long position, int sample, boolean hasSequence, long sequence, long restarts) {
     this.run = run;
@@ -48,12 +59,40 @@ public final class StreamOffset extends AbstractMap<String, Object> {
     this.restarts = restarts;
   }
 
-  static Map<String, String> partition(String stream) {
+  /** The position after the record, or a negative number on {@code send}. */
+  public long position() {
+    return position;
+  }
+
+  StreamOffset copy() {
+    return new StreamOffset(run, position, sample, hasSequence, sequence, restarts);
+  }
+
+  StreamOffset submittedBy(Sender submitter, long batchNumber) {
+    sender = submitter;
+    batch = batchNumber;
+    return this;
+  }
+
+  static Map<String, Object> partition(String stream) {
     return Collections.singletonMap(STREAM, stream);
   }
 
+  /** On {@code send}, senders on one host share a name, and each has a slot under it. */
+  static Map<String, Object> partition(String stream, int slot) {
+    if (slot == 0) {
+      return partition(stream);
+    }
+    // The store compares keys as bytes, so the order of the fields must be fixed.
+    Map<String, Object> partition = new LinkedHashMap<>(partition(stream));
+    partition.put(SENDER, slot);
+    return Collections.unmodifiableMap(partition);
+  }
+
   public static void checkPartition(@Nullable Map<String, ?> partition) {
-    if (partition == null || partition.size() != 1 || !(partition.get(STREAM) instanceof String)) {
+    if (partition == null
+        || partition.size() != (partition.get(SENDER) instanceof Number ? 2 : 1)
+        || !(partition.get(STREAM) instanceof String)) {
       throw new ConnectException(
           "The partition " + partition + " names no stream. Write it as {\"stream\": NAME}.");
     }
@@ -65,16 +104,21 @@ public final class StreamOffset extends AbstractMap<String, Object> {
         || !FIELDS.containsAll(offset.keySet())
         || (offset.containsKey(SAMPLE) && !offset.containsKey(POSITION))) {
       throw new ConnectException(
-          "The offset %s is malformed. Write it as {\"run\": N, \"position\": N}; its only other fields are sample, sequence and restarts."
+          "The offset %s is malformed. Write it as {\"run\": N, \"position\": N}; its only other fields are sample, sequence, restarts and rejected."
               .formatted(offset));
     }
-    return new StreamOffset(
-        number(offset, RUN, Long.MIN_VALUE, Long.MAX_VALUE),
-        offset.containsKey(POSITION) ? number(offset, POSITION, 0, Long.MAX_VALUE) : NO_POSITION,
-        (int) number(offset, SAMPLE, 0, Integer.MAX_VALUE),
-        offset.containsKey(SEQUENCE),
-        number(offset, SEQUENCE, Long.MIN_VALUE, Long.MAX_VALUE),
-        number(offset, RESTARTS, 0, Long.MAX_VALUE));
+    var parsed =
+        new StreamOffset(
+            number(offset, RUN, Long.MIN_VALUE, Long.MAX_VALUE),
+            offset.containsKey(POSITION)
+                ? number(offset, POSITION, 0, Long.MAX_VALUE)
+                : NO_POSITION,
+            (int) number(offset, SAMPLE, 0, Integer.MAX_VALUE),
+            offset.containsKey(SEQUENCE),
+            number(offset, SEQUENCE, Long.MIN_VALUE, Long.MAX_VALUE),
+            number(offset, RESTARTS, 0, Long.MAX_VALUE));
+    parsed.rejected = number(offset, REJECTED, 0, Long.MAX_VALUE);
+    return parsed;
   }
 
   /** Accepts text too, since some JSON tools round a 64-bit number. */
@@ -99,6 +143,14 @@ public final class StreamOffset extends AbstractMap<String, Object> {
 
   @Override
   public Set<Entry<String, Object>> entrySet() {
+    if (sender == null) {
+      return entries(rejected);
+    }
+    StreamOffset safe = sender.storable(this, batch);
+    return safe.entries(sender.rejectedBefore(safe.position));
+  }
+
+  private Set<Entry<String, Object>> entries(long rejectedBefore) {
     Map<String, Object> fields = new LinkedHashMap<>();
     fields.put(RUN, run);
     if (position != NO_POSITION) {
@@ -112,6 +164,9 @@ public final class StreamOffset extends AbstractMap<String, Object> {
     }
     if (restarts > 0) {
       fields.put(RESTARTS, restarts);
+    }
+    if (rejectedBefore > 0) {
+      fields.put(REJECTED, rejectedBefore);
     }
     return Collections.unmodifiableMap(fields).entrySet();
   }

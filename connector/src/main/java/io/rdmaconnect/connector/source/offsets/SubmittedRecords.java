@@ -1,74 +1,112 @@
 package io.rdmaconnect.connector.source.offsets;
 
-import io.rdmaconnect.connector.worker.TrackedRecord;
 import io.rdmaconnect.connector.worker.TransactionBoundaries;
-import io.rdmaconnect.transport.Acknowledgements;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import java.util.function.LongConsumer;
-import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.data.SchemaAndValue;
-import org.apache.kafka.connect.header.Headers;
+import java.util.Queue;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tracks a task's records from their creation until Kafka confirms them. It limits how many are in
- * flight, and acknowledges to each sender the contiguous prefix that is confirmed.
+ * Tracks a task's records from their creation until Kafka confirms them, and bounds how many are in
+ * flight. A record that the producer fails through no fault of its own is submitted again.
  *
- * <p>One poll's records from one sender form a batch, which is counted and acknowledged as a whole,
- * so that the producer's thread has little to do for each record. Any thread may confirm a record
- * or call {@link #onCommit}. Everything else belongs to the task's thread.
+ * <p>Any thread may confirm a record, or call a method that says so. The rest belongs to the task's
+ * thread.
  */
 public final class SubmittedRecords {
-  /** Is told of each batch once it is settled, which is when all its records have an outcome. */
-  public interface Listener {
-    void onSettled(int deliveredMessages, int skippedMessages, int samples, long firstArrivalNanos);
-  }
+  private static final long RETRY_NANOS = 1_000_000_000;
+
+  /**
+   * The records that wait for Kafka.
+   *
+   * @param nanos how long the oldest has waited
+   * @param cause why the producer last failed one of them, or empty
+   */
+  public record Waiting(long nanos, Set<String> topics, String cause) {}
+
+  private record Refusal(Batch.Listener listener, Draft draft, String reason) {}
 
   private final int maxRecords;
+  private final long maxBytes;
+  private final Thread taskThread = Thread.currentThread();
   private final TransactionBoundaries boundaries = new TransactionBoundaries();
   private final List<Batch> open = new ArrayList<>();
   private List<SourceRecord> polled = new ArrayList<>();
 
   /** The batches that the worker has been given, from the oldest unsettled one on. */
-  private final Deque<Batch> inFlight = new ArrayDeque<>();
+  private final Deque<Batch> inFlight = new ConcurrentLinkedDeque<>();
 
+  // Both hold only records in flight, and so have their bound.
+  private final Queue<Refusal> refusals = new ConcurrentLinkedQueue<>();
+  private final Queue<SubmittedRecord> unsent = new ConcurrentLinkedQueue<>();
+
+  private volatile String unsentCause = "";
+  private long lastRetryNanos = System.nanoTime() - RETRY_NANOS;
   private long recordsInFlight;
+  private long heapBytes;
+  private volatile long publishedHeapBytes;
+  private long batchesAdded;
   private long batchesRemoved;
 
   /** Against the limit on records in flight, a record counts once for each of its samples. */
-  public SubmittedRecords(int maxRecords) {
+  public SubmittedRecords(int maxRecords, long maxBytes) {
     this.maxRecords = maxRecords;
+    this.maxBytes = maxBytes;
   }
 
-  /** Starts a poll, and removes the batches that no longer count against the limit. */
+  /** Starts a poll: removes the batches that are done, and takes up the records that failed. */
   public void beginPoll() {
-    long finished = boundaries.onPoll(batchesRemoved + inFlight.size());
+    long finished = boundaries.onPoll(batchesAdded);
     for (Batch oldest; (oldest = inFlight.peek()) != null; inFlight.remove()) {
       if (batchesRemoved < finished) {
         oldest.skipUnconfirmed();
-      } else if (!oldest.isSettled()) {
+      }
+      if (!oldest.isSettled()) {
         break;
       }
       recordsInFlight -= oldest.size();
+      heapBytes -= oldest.heapBytes;
       batchesRemoved++;
+      unsentCause = "";
+    }
+    if (!unsent.isEmpty() && System.nanoTime() - lastRetryNanos >= RETRY_NANOS) {
+      lastRetryNanos = System.nanoTime();
+      for (SubmittedRecord record; (record = unsent.poll()) != null; ) {
+        polled.add(record);
+      }
+    }
+    for (Refusal refusal; (refusal = refusals.poll()) != null; ) {
+      refusal.listener().reportRefusal(refusal.draft(), refusal.reason());
     }
   }
 
-  /** Whether the task must apply backpressure, and take nothing from the link in this poll. */
+  /** Whether the task must apply backpressure, and take nothing more from the link. */
   public boolean isFull() {
-    return recordsInFlight >= maxRecords;
+    return recordsInFlight >= maxRecords || heapBytes >= maxBytes || !unsent.isEmpty();
+  }
+
+  /** Whether the worker holds no record, so that no confirmation can make room. */
+  public boolean isIdle() {
+    return inFlight.isEmpty();
+  }
+
+  /**
+   * Counts, or with a negative number stops counting, the heap of a record that is being filled.
+   */
+  public void reserve(long bytes) {
+    heapBytes += bytes;
   }
 
   /** This poll's batch for the sender. */
-  public Batch batch(Sender sender, Listener listener) {
+  public Batch batch(Sender sender, Batch.Listener listener) {
     if (sender.openBatch == null) {
-      sender.openBatch = new Batch(sender, listener);
+      sender.openBatch = new Batch(this, sender, listener);
       open.add(sender.openBatch);
     }
     return sender.openBatch;
@@ -80,9 +118,11 @@ public final class SubmittedRecords {
       Batch batch = open.get(i);
       batch.close();
       inFlight.add(batch);
+      batchesAdded++;
       recordsInFlight += batch.size();
     }
     open.clear();
+    publishedHeapBytes = heapBytes;
     if (polled.isEmpty()) {
       return null;
     }
@@ -95,129 +135,48 @@ public final class SubmittedRecords {
     return !polled.isEmpty();
   }
 
-  /** Notes the worker's call of {@code commit}. See {@link TransactionBoundaries}. */
+  /** Any thread: notes the worker's call of {@code commit}. See {@link TransactionBoundaries}. */
   public void onCommit() {
     boundaries.onCommit();
   }
 
-  /** One run of a sender. Its records may be confirmed after the connection that brought them. */
-  public static final class Sender {
-    private final Map<String, String> partition;
-    private volatile LongConsumer newestConnection = _ -> {};
-    private final Acknowledgements acknowledgements =
-        new Acknowledgements(0, position -> newestConnection.accept(position));
-    private @Nullable Batch openBatch;
-
-    Sender(Map<String, String> partition) {
-      this.partition = partition;
-    }
-
-    /** Acknowledges on this connection from now on. Kafka has all before the safe position. */
-    void connect(LongConsumer connection, long safePosition) {
-      newestConnection = connection;
-      acknowledgements.confirm(acknowledgements.add(safePosition));
-      connection.accept(acknowledgements.safePosition());
-    }
+  /** Any thread: the heap that the unconfirmed records took after the last poll. */
+  public long heapBytes() {
+    return publishedHeapBytes;
   }
 
-  /** Once closed, its fields are guarded by its own lock. */
-  public final class Batch {
-    private final Sender sender;
-    private final Listener listener;
-    private long nextPosition;
-    private long firstArrivalNanos;
-    private long ticket;
-    private int size;
-    private int unconfirmed;
-    private int messages;
-    private int deliveredMessages;
-    private int deliveredSamples;
-
-    private Batch(Sender sender, Listener listener) {
-      this.sender = sender;
-      this.listener = listener;
-    }
-
-    /** Adds a record to this poll's. That many of the link's messages end in it. */
-    public void add(
-        String topic,
-        SchemaAndValue key,
-        @Nullable Schema schema,
-        @Nullable Object value,
-        Headers headers,
-        StreamOffset offset,
-        long arrivalNanos,
-        int endedMessages,
-        int samples) {
-      if (unconfirmed++ == 0) {
-        firstArrivalNanos = arrivalNanos;
+  /** Any thread: null if no record has waited this long. */
+  public @Nullable Waiting waitingLongerThan(long nanos) {
+    long now = System.nanoTime();
+    long longest = 0;
+    Set<String> topics = new TreeSet<>();
+    for (Batch batch : inFlight) {
+      if (now - batch.openedNanos <= nanos) {
+        break;
       }
-      messages += endedMessages;
-      size += Math.max(1, samples);
-      nextPosition = offset.position;
-      long millis = TimeUnit.NANOSECONDS.toMillis(arrivalNanos);
-      polled.add(
-          new TrackedRecord(sender.partition, offset, topic, key, schema, value, millis, headers) {
-            private boolean confirmed;
-
-            @Override
-            protected void confirm(Outcome outcome) {
-              synchronized (Batch.this) {
-                if (!confirmed) {
-                  confirmed = true;
-                  count(outcome, endedMessages, samples);
-                }
-              }
-            }
-          });
-    }
-
-    /** Makes the batch's acknowledgement also cover messages that gave no record. */
-    public void extendTo(long position) {
-      nextPosition = position;
-    }
-
-    /** An empty batch counts as one record, so that the number of batches is bounded too. */
-    private int size() {
-      return Math.max(1, size);
-    }
-
-    private synchronized void close() {
-      sender.openBatch = null;
-      ticket = sender.acknowledgements.add(nextPosition);
-      if (unconfirmed == 0) {
-        settle();
+      if (!batch.isSettled()) {
+        longest = Math.max(longest, now - batch.openedNanos);
+        topics.addAll(batch.topics);
       }
     }
+    return topics.isEmpty() ? null : new Waiting(longest, topics, unsentCause);
+  }
 
-    private void count(TrackedRecord.Outcome outcome, int endedMessages, int samples) {
-      if (unconfirmed == 0) {
-        return; // The record was already counted by skipUnconfirmed.
-      }
-      if (outcome == TrackedRecord.Outcome.WRITTEN) {
-        deliveredMessages += endedMessages;
-        deliveredSamples += samples;
-      }
-      if (--unconfirmed == 0) {
-        settle();
-      }
-    }
+  void submit(SubmittedRecord record, long bytes) {
+    polled.add(record);
+    heapBytes += bytes;
+  }
 
-    private synchronized void skipUnconfirmed() {
-      if (unconfirmed > 0) {
-        unconfirmed = 0;
-        settle();
-      }
-    }
+  void sendAgain(SubmittedRecord record, String cause) {
+    unsentCause = cause;
+    unsent.add(record);
+  }
 
-    private synchronized boolean isSettled() {
-      return unconfirmed == 0;
-    }
+  void reportLater(SubmittedRecord record, String reason) {
+    refusals.add(new Refusal(record.batch.listener, record.draft, reason));
+  }
 
-    private void settle() {
-      int skippedMessages = messages - deliveredMessages;
-      listener.onSettled(deliveredMessages, skippedMessages, deliveredSamples, firstArrivalNanos);
-      sender.acknowledgements.confirm(ticket);
-    }
+  boolean isTaskThread() {
+    return Thread.currentThread().equals(taskThread);
   }
 }

@@ -2,19 +2,26 @@ package io.rdmaconnect.connector.source.offsets;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rdmaconnect.connector.worker.TrackedRecord;
+import io.rdmaconnect.connector.worker.RecordOutcomes;
+import io.rdmaconnect.connector.worker.WorkerView;
+import io.rdmaconnect.transport.InboundStream;
+import io.rdmaconnect.transport.Rejections;
+import io.rdmaconnect.transport.Resume;
+import io.rdmaconnect.transport.StreamCounters;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.header.ConnectHeaders;
+import org.apache.kafka.connect.header.Headers;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.Test;
 
@@ -22,13 +29,15 @@ class SubmittedRecordsTest {
   private static final RecordMetadata WRITTEN =
       new RecordMetadata(new TopicPartition("t", 0), 0, 0, 0, 0, 0);
 
-  private final SubmittedRecords submitted = new SubmittedRecords(10);
+  private final SubmittedRecords submitted = new SubmittedRecords(10, Long.MAX_VALUE);
+  private final RecordOutcomes outcomes = new RecordOutcomes(WorkerView.UNKNOWN, false);
   private final Peer peer = new Peer(submitted);
 
   /** A sender whose every message is one record. It keeps what it is told. */
-  private static final class Peer implements SubmittedRecords.Listener {
+  private static final class Peer implements Batch.Listener {
     final SubmittedRecords submitted;
-    final SubmittedRecords.Sender sender = new SubmittedRecords.Sender(StreamOffset.partition("a"));
+    final Sender sender =
+        new Sender(StreamOffset.partition("a"), new StreamOffset(1, 0, 0, false, 0, 0));
     long position;
     long acknowledged;
     long delivered;
@@ -36,20 +45,63 @@ class SubmittedRecordsTest {
 
     Peer(SubmittedRecords submitted) {
       this.submitted = submitted;
-      sender.connect(next -> acknowledged = next, 0);
+      sender.connect(new Connection(next -> acknowledged = next), 0, Rejections.NONE);
     }
 
     void add(int samples) {
       var offset = new StreamOffset(1, ++position, 0, false, 0, 0);
       submitted
           .batch(sender, this)
-          .add("t", SchemaAndValue.NULL, null, this, new ConnectHeaders(), offset, 0, 1, samples);
+          .add(
+              new Draft(
+                  "t",
+                  SchemaAndValue.NULL,
+                  new SchemaAndValue(null, this),
+                  new ConnectHeaders(),
+                  offset,
+                  0,
+                  1,
+                  samples,
+                  0,
+                  0));
     }
 
     @Override
     public void onSettled(int deliveredMessages, int skippedMessages, int samples, long arrival) {
       delivered += deliveredMessages;
       skipped += skippedMessages;
+    }
+
+    @Override
+    public void onRefused(Draft refused, boolean startsGap) {
+      throw new AssertionError("Nothing is refused here.");
+    }
+
+    @Override
+    public void reportRefusal(Draft refused, String reason) {}
+
+    @Override
+    public void markGap(Headers headers, long gap) {}
+  }
+
+  private record Connection(
+      LongConsumer told,
+      String name,
+      String peer,
+      long run,
+      long oldestPosition,
+      StreamCounters counters)
+      implements InboundStream {
+    Connection(LongConsumer told) {
+      this(told, "a", "", 1, 0, null);
+    }
+
+    @Override
+    public void resume(Resume resume) {}
+
+    @Override
+    public void acknowledge(long nextPosition) {
+      told.accept(nextPosition);
     }
   }
 
@@ -62,8 +114,8 @@ class SubmittedRecordsTest {
     return submitted.endPoll();
   }
 
-  private static void write(List<SourceRecord> records) {
-    records.forEach(record -> TrackedRecord.commit(record, WRITTEN));
+  private void write(List<SourceRecord> records) {
+    records.forEach(record -> outcomes.onCommit(record, WRITTEN));
   }
 
   @Test
@@ -102,7 +154,7 @@ class SubmittedRecordsTest {
   void aRecordIsCountedOnceWithItsFirstOutcome() {
     List<SourceRecord> records = poll(1, 1);
 
-    TrackedRecord.commit(records.getFirst(), null);
+    outcomes.onCommit(records.getFirst(), null);
     write(records);
     write(records);
 
@@ -139,7 +191,7 @@ class SubmittedRecordsTest {
     List<SourceRecord> inFlight = poll(1);
     List<Long> told = new ArrayList<>();
 
-    peer.sender.connect(told::add, 50);
+    peer.sender.connect(new Connection(told::add), 50, Rejections.NONE);
     write(inFlight);
 
     assertThat(told).containsExactly(0L, 50L);
@@ -149,7 +201,7 @@ class SubmittedRecordsTest {
   @Property(seed = "1107", tries = 200)
   void eachSenderIsAcknowledgedExactlyItsLeadingSettledBatches(@ForAll long seed) {
     var random = new Random(seed);
-    var tracker = new SubmittedRecords(Integer.MAX_VALUE);
+    var tracker = new SubmittedRecords(Integer.MAX_VALUE, Long.MAX_VALUE);
     List<Peer> peers = List.of(new Peer(tracker), new Peer(tracker));
     List<List<SourceRecord>> polls = new ArrayList<>();
     for (int poll = 0; poll < 8; poll++) {
@@ -162,7 +214,7 @@ class SubmittedRecordsTest {
     Set<SourceRecord> confirmed = new HashSet<>();
 
     for (SourceRecord record : shuffled) {
-      TrackedRecord.commit(record, random.nextBoolean() ? WRITTEN : null);
+      outcomes.onCommit(record, random.nextBoolean() ? WRITTEN : null);
       confirmed.add(record);
 
       for (Peer each : peers) {

@@ -53,6 +53,13 @@ public final class Control {
   static final int CLOSE_REASON = 24;
   static final byte FLAG_FAULT = 1;
 
+  public static final byte REJECTED = 8;
+  static final int REJECTED_ACKNOWLEDGED = 16;
+  static final int REJECTED_COUNT = 24;
+  static final int REJECTED_REASON = 32;
+
+  public static final byte READY = 9;
+
   private Control() {}
 
   /** The shortest that a message of this type can be. */
@@ -64,6 +71,7 @@ public final class Control {
       case STATUS -> STATUS_BYTES;
       case DONE -> DONE_BYTES;
       case CLOSE -> CLOSE_REASON;
+      case REJECTED -> REJECTED_REASON;
       default -> HEADER_BYTES;
     };
   }

@@ -86,7 +86,7 @@ public final class ControlChannel implements Wire.Events {
   public boolean canSend() {
     // Keep the last credit for a message that returns credit, or both sides could deadlock.
     int usable = received == reported ? CREDIT - 1 : CREDIT;
-    return sent - seenByPeer < usable && wire.canSend();
+    return !peerClosed && sent - seenByPeer < usable && wire.canSend();
   }
 
   /** The array in which to write the body of the next message. */

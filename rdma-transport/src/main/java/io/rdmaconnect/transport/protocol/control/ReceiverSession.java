@@ -4,6 +4,7 @@ import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.PartitionPosition;
+import io.rdmaconnect.transport.Rejections;
 import io.rdmaconnect.transport.Resume;
 import io.rdmaconnect.transport.buffer.ReceiveBuffer;
 import io.rdmaconnect.transport.buffer.Stream;
@@ -22,8 +23,10 @@ public abstract class ReceiverSession implements Session, ControlChannel.Listene
   protected final ReceiveBuffer buffer;
 
   private final LinkSettings.Timeouts timeouts;
+  private final LinkSettings.Guards guards;
   private Stream.@Nullable Sender sender;
   private @Nullable Stream stream;
+  private Rejections known = Rejections.NONE;
   private boolean started;
   private long startNanos;
   private int partitionsSent;
@@ -32,19 +35,29 @@ public abstract class ReceiverSession implements Session, ControlChannel.Listene
     this.wire = wire;
     this.buffer = buffer;
     timeouts = settings.timeouts();
+    guards = settings.guards();
     control = new ControlChannel(wire, timeouts.peer(), this);
   }
 
-  /** The position before which the sender may discard its records. */
-  protected long acknowledged() {
+  /** The position that CLOSE acknowledges. */
+  protected long lastAcknowledgement() {
     return 0;
   }
 
   @Override
   public final void onMessage(byte type, byte[] message, int length) {
-    if (type != Control.HELLO) {
-      return;
+    switch (type) {
+      case Control.HELLO -> onHello(message, length);
+      case Control.REJECTED -> known = Rejected.read(message, length).rejections();
+      case Control.READY -> onReady();
+      default -> {}
     }
+  }
+
+  /** The sender has filled the table. */
+  protected void onReady() {}
+
+  private void onHello(byte[] message, int length) {
     long oldest = Bytes.getLong(message, Control.HELLO_OLDEST);
     if (sender != null || oldest < 0 || length - Control.HELLO_NAME > Control.MAX_NAME_BYTES) {
       throw Wire.violation("a second HELLO, a negative position or too long a name");
@@ -56,7 +69,8 @@ public abstract class ReceiverSession implements Session, ControlChannel.Listene
             name.isEmpty() ? wire.defaultName() : name,
             wire.peer(),
             Bytes.getLong(message, Control.HELLO_RUN),
-            oldest);
+            oldest,
+            known);
   }
 
   /** The stream, once the peer has said HELLO and its name is free. */
@@ -99,7 +113,7 @@ public abstract class ReceiverSession implements Session, ControlChannel.Listene
     if (stream != null) {
       buffer.close(stream, reason);
     }
-    control.close(acknowledged(), reason, orderly);
+    control.close(lastAcknowledgement(), reason, orderly);
   }
 
   private @Nullable Stream tryToOpen(long nowNanos) {
@@ -115,6 +129,10 @@ public abstract class ReceiverSession implements Session, ControlChannel.Listene
                 + " sender, or raise the timeout.");
       }
       return null;
+    }
+    String refusal = guards.refusalOfStream(sender.name());
+    if (refusal != null) {
+      throw LinkException.passing(refusal);
     }
     Stream holder = buffer.streams().openNamed(sender.name());
     if (holder == null) {

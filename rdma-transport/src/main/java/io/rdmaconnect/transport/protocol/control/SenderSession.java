@@ -22,11 +22,12 @@ public abstract class SenderSession implements Session, ControlChannel.Listener 
   protected final Wire wire;
   protected final SendCursor cursor;
   protected final Pacer pacer;
+  protected final ControlChannel control;
 
-  private final ControlChannel control;
   private final String streamName;
   private final long run;
   private final List<PartitionPosition> partitions = new ArrayList<>();
+  private boolean rejectionsSent;
   private boolean helloSent;
   private boolean welcomed;
   private long nowNanos;
@@ -47,7 +48,7 @@ public abstract class SenderSession implements Session, ControlChannel.Listener 
   protected abstract int write(long nowNanos);
 
   /** Takes a message that is not part of the handshake. */
-  protected void onOtherMessage(byte type, byte[] message) {}
+  protected void onOtherMessage(byte type, byte[] message, int length) {}
 
   /** Frees all that the receiver is known to have, as the connection ends. */
   protected abstract void settle();
@@ -59,6 +60,7 @@ public abstract class SenderSession implements Session, ControlChannel.Listener 
     if (!welcomed) {
       work += sendHello();
     } else if (cursor.followRestart()) {
+      cursor.throwIfDismissed();
       work += write(now);
     }
     return work + control.keepAlive();
@@ -86,7 +88,7 @@ public abstract class SenderSession implements Session, ControlChannel.Listener 
     switch (type) {
       case Control.PARTITION -> onPartition(message, length);
       case Control.WELCOME -> onWelcome(message);
-      default -> onOtherMessage(type, message);
+      default -> onOtherMessage(type, message, length);
     }
   }
 
@@ -98,6 +100,12 @@ public abstract class SenderSession implements Session, ControlChannel.Listener 
   private int sendHello() {
     if (helloSent || !control.canSend()) {
       return 0;
+    }
+    if (!rejectionsSent && cursor.rejections().count() > 0) {
+      // A receiver that has restarted counts on from this.
+      new Rejected(cursor.oldestPosition(), cursor.rejections()).send(control);
+      rejectionsSent = true;
+      return 1;
     }
     byte[] message = control.begin(Control.HELLO);
     Bytes.putLong(message, Control.HELLO_RUN, run);

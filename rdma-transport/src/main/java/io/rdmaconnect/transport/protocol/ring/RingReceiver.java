@@ -9,6 +9,7 @@ import io.rdmaconnect.transport.buffer.RecordLayout;
 import io.rdmaconnect.transport.buffer.Stream;
 import io.rdmaconnect.transport.protocol.control.Control;
 import io.rdmaconnect.transport.protocol.control.ReceiverSession;
+import io.rdmaconnect.transport.protocol.control.Rejected;
 import io.rdmaconnect.transport.spi.Wire;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,7 @@ public final class RingReceiver extends ReceiverSession {
   private long reportedConsumed;
   private int reportedWrites;
   private long reportedAcknowledged;
+  private long reportedRejections;
   private long reportedFragments;
   private long lastStatusNanos;
 
@@ -212,9 +214,13 @@ public final class RingReceiver extends ReceiverSession {
     if (!due || !control.canSend()) {
       return 0;
     }
+    long acknowledged = reportRejections();
+    if (!control.canSend()) {
+      return 1;
+    }
     reportedConsumed = consumed;
     reportedWrites = writesSeen;
-    reportedAcknowledged = acknowledged();
+    reportedAcknowledged = acknowledged;
     lastStatusNanos = nowNanos;
     byte[] message = control.begin(Control.STATUS);
     Bytes.putLong(message, Control.STATUS_CONSUMED, reportedConsumed);
@@ -224,8 +230,31 @@ public final class RingReceiver extends ReceiverSession {
     return 1;
   }
 
+  /**
+   * Sends REJECTED if one is due, and returns the position that may be acknowledged. No
+   * acknowledgement passes a rejection that the sender has not been told of.
+   */
+  private long reportRejections() {
+    long acknowledged = acknowledged();
+    Stream.RejectedBefore rejected = stream == null ? null : stream.rejected();
+    if (rejected == null || rejected.rejections().count() == reportedRejections) {
+      return acknowledged;
+    }
+    if (!control.canSend()) {
+      return reportedAcknowledged;
+    }
+    reportedRejections = rejected.rejections().count();
+    long position = Math.min(rejected.position(), checker.nextPosition());
+    new Rejected(position, rejected.rejections()).send(control);
+    return acknowledged;
+  }
+
   @Override
-  protected long acknowledged() {
+  protected long lastAcknowledgement() {
+    return reportRejections();
+  }
+
+  private long acknowledged() {
     return stream == null ? 0 : Math.min(stream.acknowledged(), checker.nextPosition());
   }
 }

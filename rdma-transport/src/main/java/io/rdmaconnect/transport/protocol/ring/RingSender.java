@@ -4,6 +4,7 @@ import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.buffer.SendCursor;
 import io.rdmaconnect.transport.protocol.control.Control;
+import io.rdmaconnect.transport.protocol.control.Rejected;
 import io.rdmaconnect.transport.protocol.control.SenderSession;
 import io.rdmaconnect.transport.protocol.control.Welcome;
 import io.rdmaconnect.transport.spi.PeerLimit;
@@ -46,7 +47,7 @@ public final class RingSender extends SenderSession {
   }
 
   @Override
-  protected void onOtherMessage(byte type, byte[] message) {
+  protected void onOtherMessage(byte type, byte[] message, int length) {
     switch (type) {
       case Control.STATUS -> {
         welcomed()
@@ -57,6 +58,11 @@ public final class RingSender extends SenderSession {
       }
       case Control.DONE -> welcomed().onDone(Bytes.getLong(message, Control.DONE_FRAGMENTS));
       case Control.CLOSE -> onAcknowledged(Bytes.getLong(message, Control.CLOSE_ACKNOWLEDGED));
+      case Control.REJECTED -> {
+        Rejected rejected = Rejected.read(message, length);
+        onAcknowledged(rejected.acknowledged());
+        cursor.rejected(rejected.rejections());
+      }
       default -> {} // A later version may add types.
     }
   }

@@ -134,10 +134,12 @@ public final class DatagramReceiver implements Session, InboundMessageChannel.Ev
     Stream stream = null;
     if (address != null && !settings.guards().allows(address)) {
       refusal = "it is not in rdma.allowed.peers. Add it there, if it is yours.";
+    } else if (settings.guards().refusalOfStream(source.name()) != null) {
+      refusal = "it is not in rdma.allowed.streams. Add it there, if it is yours.";
     } else if (streams >= settings.guards().maxPeers()) {
       refusal = "there are as many senders as rdma.max.peers allows. Raise that.";
     } else {
-      stream = buffer.open(new Stream.Sender(source.name(), source.peer(), 0, 0));
+      stream = buffer.open(new Stream.Sender(source.name(), source.peer()));
       refusal = stream == null ? "the buffer is full. Resume the connector." : null;
     }
     ByteBuffer copy = ByteBuffer.allocate(key.remaining()).put(key.duplicate()).flip();

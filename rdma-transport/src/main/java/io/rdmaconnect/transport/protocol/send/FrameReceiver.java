@@ -14,18 +14,20 @@ import org.jspecify.annotations.Nullable;
 public final class FrameReceiver implements Session, InboundMessageChannel.Events {
   private final InboundMessageChannel.Connected channel;
   private final ReceiveBuffer buffer;
+  private final Prober prober;
+  private final LinkSettings.Guards guards;
   private final int batchSize;
   private final int frameBytes;
   private final long timeoutNanos;
   private @Nullable Stream stream;
   private long polledNanos;
-  private long lastHeardNanos;
-  private long lastProbeNanos;
 
   public FrameReceiver(
       InboundMessageChannel.Connected channel, ReceiveBuffer buffer, LinkSettings settings) {
     this.channel = channel;
     this.buffer = buffer;
+    prober = new Prober(channel::probe);
+    guards = settings.guards();
     batchSize = settings.queues().batchSize();
     frameBytes = settings.guards().maxRecordBytes();
     timeoutNanos = settings.timeouts().peer().toNanos();
@@ -39,7 +41,7 @@ public final class FrameReceiver implements Session, InboundMessageChannel.Event
     int most = buffer.dropsWhenFull() ? batchSize : buffer.frameRoom(batchSize, frameBytes);
     if (most == 0) {
       // Backpressure: the peer is waiting for us, so its silence says nothing.
-      lastHeardNanos = nowNanos;
+      prober.heard(nowNanos);
       return 0;
     }
     polledNanos = nowNanos;
@@ -50,13 +52,13 @@ public final class FrameReceiver implements Session, InboundMessageChannel.Event
 
   @Override
   public void onMessage(MemorySegment memory, long offset, int length) {
-    lastHeardNanos = polledNanos;
+    prober.heard(polledNanos);
     buffer.addFrame(Objects.requireNonNull(stream), memory, offset, length, polledNanos);
   }
 
   @Override
   public void onRejected(String causeAndRemedy) {
-    lastHeardNanos = polledNanos;
+    prober.heard(polledNanos);
     buffer.reject(Objects.requireNonNull(stream), causeAndRemedy);
   }
 
@@ -66,8 +68,8 @@ public final class FrameReceiver implements Session, InboundMessageChannel.Event
   }
 
   @Override
-  public long silentNanos(long nowNanos) {
-    return stream == null ? 0 : nowNanos - lastHeardNanos;
+  public boolean failsProbe(long nowNanos) {
+    return stream != null && prober.fails(nowNanos, Prober.QUIET_NANOS);
   }
 
   @Override
@@ -79,23 +81,23 @@ public final class FrameReceiver implements Session, InboundMessageChannel.Event
 
   private void openStream(long nowNanos) {
     InboundMessageChannel.Source source = channel.source();
-    stream = buffer.open(new Stream.Sender(source.name(), source.peer(), 0, 0));
+    String refusal = guards.refusalOfStream(source.name());
+    if (refusal != null) {
+      throw LinkException.passing(refusal);
+    }
+    stream = buffer.open(new Stream.Sender(source.name(), source.peer()));
     if (stream == null) {
       throw LinkException.passing(
           "The buffer has no room for another peer. Resume the connector, or bring Kafka back.");
     }
-    lastHeardNanos = nowNanos;
-    lastProbeNanos = nowNanos;
+    prober.heard(nowNanos);
   }
 
   /** The protocol has no heartbeat, and a host that dies sends no disconnect. */
   private void probeIfSilent(long nowNanos) {
-    if (nowNanos - lastHeardNanos > timeoutNanos && nowNanos - lastProbeNanos > timeoutNanos) {
-      lastProbeNanos = nowNanos;
-      if (!channel.probe()) {
-        throw LinkException.passing(
-            "The peer has been silent and does not answer a probe: it or the network is down.");
-      }
+    if (prober.fails(nowNanos, timeoutNanos)) {
+      throw LinkException.passing(
+          "The peer has been silent and does not answer a probe: it or the network is down.");
     }
   }
 }

@@ -18,19 +18,20 @@ public final class FrameSender implements Session {
   private final OutboundMessageChannel channel;
   private final SendCursor cursor;
   private final Pacer pacer;
+  private final Prober prober;
   private final PeerLimit limit;
   private final int batchSize;
   private final long handshakeNanos;
   private boolean started;
   private boolean ready;
 
-  /** When a send last completed, or else when the session started. */
-  private long lastProgressNanos;
+  private long startNanos;
 
   public FrameSender(OutboundMessageChannel channel, SendCursor cursor, LinkSettings settings) {
     this.channel = channel;
     this.cursor = cursor;
     pacer = new Pacer(settings.flow());
+    prober = new Prober(channel::probe);
     limit = channel.limit();
     batchSize = settings.queues().batchSize();
     handshakeNanos = settings.timeouts().handshake().toNanos();
@@ -40,7 +41,7 @@ public final class FrameSender implements Session {
   public int doWork(long nowNanos) {
     int work = channel.poll();
     if (work > 0) {
-      lastProgressNanos = nowNanos;
+      prober.heard(nowNanos);
       cursor.acknowledge(cursor.position() - channel.inFlight());
     } else if (channel.wasRefused()) {
       throw LinkException.permanent(
@@ -68,8 +69,13 @@ public final class FrameSender implements Session {
   }
 
   @Override
-  public long silentNanos(long nowNanos) {
-    return started ? nowNanos - lastProgressNanos : 0;
+  public boolean failsProbe(long nowNanos) {
+    // A send in flight is a probe itself: the adapter gives up on a dead peer, and waits for a slow
+    // one.
+    if (channel.inFlight() > 0) {
+      prober.heard(nowNanos);
+    }
+    return ready && prober.fails(nowNanos, Prober.QUIET_NANOS);
   }
 
   @Override
@@ -80,16 +86,17 @@ public final class FrameSender implements Session {
   private int awaitPeer(long nowNanos) {
     if (!started) {
       started = true;
-      lastProgressNanos = nowNanos;
+      startNanos = nowNanos;
     }
     if (!channel.isEstablished()) {
-      if (nowNanos - lastProgressNanos > handshakeNanos) {
+      if (nowNanos - startNanos > handshakeNanos) {
         throw LinkException.passing(
             "The peer did not finish connecting within rdma.handshake.timeout.ms. Check its log.");
       }
       return 0;
     }
     ready = true;
+    prober.heard(nowNanos);
     pacer.start(nowNanos);
     cursor.connected(limit, List.of());
     return 1;

@@ -17,6 +17,7 @@ public final class TableReceiver extends ReceiverSession {
 
   private final int copyBytes;
   private @Nullable TableScanner scanner;
+  private boolean owesReady;
 
   public TableReceiver(Wire wire, ReceiveBuffer buffer, LinkSettings settings) {
     super(wire, buffer, settings);
@@ -38,10 +39,19 @@ public final class TableReceiver extends ReceiverSession {
     Stream stream = openedStream(nowNanos);
     if (scanner != null) {
       work += scanner.scan();
+      if (owesReady && scanner.reportReady()) {
+        owesReady = false;
+        work++;
+      }
     } else if (stream != null && sendWelcome(Resume.at(0), copyBytes - RecordLayout.HEADER_BYTES)) {
       scanner = new TableScanner(wire.region().memory(), copyBytes, buffer, stream);
     }
     return work + control.keepAlive();
+  }
+
+  @Override
+  protected void onReady() {
+    owesReady = true;
   }
 
   @Override

@@ -27,6 +27,7 @@ final class TableScanner {
   private final Map<ByteBuffer, Integer> newestSlots = new HashMap<>();
 
   private long position;
+  private boolean behind;
 
   TableScanner(MemorySegment table, int copyBytes, ReceiveBuffer buffer, Stream stream) {
     this.table = table;
@@ -40,6 +41,7 @@ final class TableScanner {
     // Without the fence the JIT may read the table once and keep the result.
     VarHandle.acquireFence();
     int changes = 0;
+    behind = false;
     for (int slot = 0; slot < versions.length; slot++) {
       long first = (long) slot * TableLayout.COPIES * copy.length;
       long second = first + copy.length;
@@ -51,6 +53,11 @@ final class TableScanner {
       }
     }
     return changes;
+  }
+
+  /** Tells the user that the table is ready, unless the last scan left a slot unread. */
+  boolean reportReady() {
+    return !behind && buffer.ready(stream);
   }
 
   private long versionAt(long offset) {
@@ -107,6 +114,7 @@ final class TableScanner {
     int bytes = Bytes.align(RecordLayout.HEADER_BYTES + valueBytes + key.capacity());
     int at = buffer.claimRecords(stream, bytes);
     if (at == ReceiveBuffer.FULL) {
+      behind = true;
       return false;
     }
     byte[] array = buffer.array();

@@ -1,7 +1,6 @@
 package io.rdmaconnect.transport.protocol.table;
 
 import io.rdmaconnect.common.Bytes;
-import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.buffer.RecordLayout;
 import io.rdmaconnect.transport.buffer.SendCursor;
 import io.rdmaconnect.transport.protocol.Pacer;
@@ -104,7 +103,7 @@ final class TableWriter {
 
   private void failIfAllEarlierHaveLanded(int recordsInBatch) {
     if (recordsInBatch == 0) {
-      throw LinkException.permanent(
+      throw cursor.cannotGoOn(
           "The peer's table is full: all of its %s slots hold other keys.".formatted(slots.capacity)
               + " Give the reader more (rdma.table.slots), or clear keys with tombstones and compact the topic.");
     }

@@ -62,7 +62,7 @@ class FrameReceiverTest {
 
     pass(Duration.ofHours(1));
 
-    assertThat(receiver.silentNanos(nowNanos)).isZero();
+    assertThat(receiver.failsProbe(nowNanos)).isFalse();
     assertThat(channel.probes).isZero();
   }
 

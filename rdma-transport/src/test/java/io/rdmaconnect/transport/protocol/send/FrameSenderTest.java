@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkFixture;
+import io.rdmaconnect.transport.Outbound;
 import io.rdmaconnect.transport.OutboundRecord;
 import io.rdmaconnect.transport.buffer.SendBuffer;
 import io.rdmaconnect.transport.buffer.SendCursor;
@@ -135,7 +136,7 @@ class FrameSenderTest {
 
   private void start(String... keys) {
     buffer = new SendBuffer(1 << 16, new Wakers(() -> {}, () -> {}, true));
-    cursor = new SendCursor(buffer, false);
+    cursor = new SendCursor(buffer, Outbound.Reconnect.RESEND);
     connect(true, keys);
   }
 

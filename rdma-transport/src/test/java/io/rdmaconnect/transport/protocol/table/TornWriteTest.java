@@ -31,10 +31,7 @@ class TornWriteTest {
         new ReceiveBuffer(1 << 16, false, new Wakers(() -> {}, () -> {}, true), NanoClock.SYSTEM);
     var scanner =
         new TableScanner(
-            MemorySegment.ofArray(table),
-            128,
-            buffer,
-            buffer.open(new Stream.Sender("s", "p", 0, 0)));
+            MemorySegment.ofArray(table), 128, buffer, buffer.open(new Stream.Sender("s", "p")));
     ReceiveCursor cursor = new ReceiveCursor(buffer);
     Collector got = new Collector();
 

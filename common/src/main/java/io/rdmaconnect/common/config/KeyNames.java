@@ -1,9 +1,5 @@
-package io.rdmaconnect.cli.options;
+package io.rdmaconnect.common.config;
 
-import io.rdmaconnect.common.config.ConnectorKey;
-import io.rdmaconnect.common.config.Declared;
-import io.rdmaconnect.formats.FormatKey;
-import io.rdmaconnect.transport.LinkKey;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -11,36 +7,40 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The names of the connectors' keys, to tell a real one from a typo. */
-public final class ConnectorKeys {
+public final class KeyNames {
   /** Connect's own key for a sink's topics. */
   private static final String TOPICS = "topics";
 
-  private static final List<String> ALL =
-      Stream.concat(
-              Stream.of(TOPICS),
-              Stream.<Declared[]>of(ConnectorKey.values(), LinkKey.values(), FormatKey.values())
-                  .flatMap(Stream::of)
-                  .map(key -> key.declaration().name()))
-          .toList();
-
   private static final int MAX_EDIT_DISTANCE = 2;
 
-  private ConnectorKeys() {}
+  private final List<String> all;
 
-  public static boolean isKnown(String key) {
-    return ALL.contains(key) || key.startsWith(ConnectorKey.FORMAT_CONVERTER.key() + ".");
+  /** Takes the keys of the link and of the formats, which are declared in modules above this. */
+  public KeyNames(Declared[] linkKeys, Declared[] formatKeys) {
+    Stream<Declared> keys =
+        Stream.<Declared[]>of(ConnectorKey.values(), linkKeys, formatKeys).flatMap(Stream::of);
+    all = Stream.concat(Stream.of(TOPICS), keys.map(key -> key.declaration().name())).toList();
+  }
+
+  /** An unknown key may be one of Connect's own, so it is misspelt only if it resembles ours. */
+  public boolean isMisspelt(String key) {
+    return !isKnown(key) && (key.matches("(rdma|format|samples)\\..*") || nearest(key).isPresent());
+  }
+
+  public boolean isKnown(String key) {
+    return all.contains(key) || key.startsWith(ConnectorKey.FORMAT_CONVERTER.key() + ".");
   }
 
   /** The key that an unknown one was probably meant to be. */
-  public static Optional<String> nearest(String unknown) {
+  public Optional<String> nearest(String unknown) {
     String plain = unknown.toLowerCase(Locale.ROOT).replaceAll("[_-]", ".");
-    return ALL.stream()
+    return all.stream()
         .filter(key -> key.equals("rdma." + plain) || editDistance(plain, key) <= MAX_EDIT_DISTANCE)
         .min(Comparator.comparingInt(key -> editDistance(plain, key)));
   }
 
   /** The cause and remedy for an unknown key. */
-  public static String explainUnknown(String key) {
+  public String explainUnknown(String key) {
     return key
         + " is not a key of the connectors. "
         + nearest(key)

@@ -1,0 +1,4 @@
+package io.rdmaconnect.it;
+
+@On(Link.SHM)
+class Kafka44IT extends WorkerContract {}
