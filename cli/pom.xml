@@ -27,6 +27,23 @@
       <artifactId>rdma-formats</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- For the shapes of the records that it writes, and its Avro converter. -->
+    <dependency>
+      <groupId>io.rdmaconnect</groupId>
+      <artifactId>kafka-connect-rdma</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-api</artifactId>
+      <version>${kafka.version}</version>
+    </dependency>
+    <!-- Apache Parquet, with stand-ins for the few classes of Hadoop that it names. -->
+    <dependency>
+      <groupId>blue.strategic.parquet</groupId>
+      <artifactId>parquet-floor</artifactId>
+      <version>2.3</version>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>

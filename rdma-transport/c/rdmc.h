@@ -55,6 +55,15 @@ typedef struct {
     uint32_t table_slot_bytes; /* Table reader: 32 + key + value, a multiple of 64. 1024. */
     uint32_t peer_timeout_ms;  /* How long a peer may be silent. 10 s. */
     uint32_t socket_mode;      /* The permissions of the socket that `listen` makes. 0600. */
+
+    /* A sender's description of itself. With these, a source needs no list of signals. */
+    const char *signals;  /* Such as "u:float:V,closed:boolean", or "3f1b". */
+    const char *format;   /* The format of its messages. The source's own by default. */
+    const char *run_name; /* Runs of several streams with one name are one experiment. */
+    const char *tags;     /* Such as "bay=4,operator=night shift". */
+    double rate_hz;       /* The nominal samples a second. */
+
+    uint32_t description_bytes; /* Receiver, table reader: room for the sender's. 256 KiB. */
 } rdmc_options;
 
 /* A NULL `data` stands for Kafka's null, which is not the same as an empty value. */
@@ -89,7 +98,16 @@ typedef struct {
     int32_t partition;
     int64_t offset;
     rdmc_bytes headers; /* Still encoded: read them with rdmc_find_header. */
+    uint32_t description_id; /* While this and the key stay the same, so does rdmc_describe. */
 } rdmc_record;
+
+/* What a sender says of its records. Its texts have no terminator, and are null if not given. */
+typedef struct {
+    rdmc_bytes format;
+    rdmc_bytes signals;
+    rdmc_bytes run_name;
+    double rate_hz;
+} rdmc_description;
 
 /* Declare one, and do not move or copy it while it is open. */
 typedef struct rdmc_link rdmc_link;
@@ -101,7 +119,8 @@ static inline rdmc_result rdmc_open(rdmc_link *link, rdmc_role role, const rdmc_
 
 /*
  * Dials or accepts until the link is up (RDMC_OK) or the timeout has passed (RDMC_DOWN). The next
- * call continues the same attempt, so a loop can connect gradually with a timeout of 0.
+ * call continues the same attempt, so a loop can connect gradually with a timeout of 0. It returns
+ * RDMC_REFUSED when a source refuses this sender's name or description. The next call tries again.
  */
 static inline rdmc_result rdmc_connect(rdmc_link *link, int timeout_ms);
 
@@ -118,6 +137,12 @@ static inline rdmc_result rdmc_wait_any(rdmc_link *const *links, size_t count, i
  * receiver has rejected any record of this run, and rdmc_error then gives the count and the reason.
  */
 static inline rdmc_result rdmc_drain(rdmc_link *link, int timeout_ms);
+
+/*
+ * Sender: ends the run. It is rdmc_drain, and also waits until a source that records runs has put
+ * this one's end in Kafka. rdmc_close alone tells the source too, but only once.
+ */
+static inline rdmc_result rdmc_finish(rdmc_link *link, int timeout_ms);
 
 /*
  * Receiver: sets the offset at which a sink with sink.resume=peer starts in one partition. Call it
@@ -146,6 +171,9 @@ static inline rdmc_result rdmc_queue(rdmc_link *link, const rdmc_message *messag
 /* Calls rdmc_queue and then rdmc_step, to send at once. Returns rdmc_queue's result. */
 static inline rdmc_result rdmc_send(rdmc_link *link, const rdmc_message *message);
 
+/* Sender: counts samples that it had to drop, as when the backlog was full. The source is told. */
+static inline void rdmc_drop(rdmc_link *link, uint32_t samples);
+
 /* Sender: returns how many of its messages the receiver has not yet acknowledged. */
 static inline int64_t rdmc_unacknowledged(const rdmc_link *link);
 
@@ -160,6 +188,13 @@ static inline rdmc_result rdmc_receive(rdmc_link *link, rdmc_record *record);
 
 /* Acknowledges every record received so far. Unacknowledged ones come again after a reconnect. */
 static inline void rdmc_acknowledge(rdmc_link *link);
+
+/*
+ * Finds a record's description, or with NULL the one from the handshake. It is valid until the
+ * connection ends. Returns false if the sender gave none, or description_bytes had no room for it.
+ */
+static inline bool rdmc_describe(const rdmc_link *link, const rdmc_record *record,
+                                 rdmc_description *description);
 
 /* Finds a record's last header of this name. */
 static inline bool rdmc_find_header(const rdmc_record *record, const char *name, rdmc_bytes *value);

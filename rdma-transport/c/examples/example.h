@@ -77,9 +77,10 @@ static inline void stay_connected(rdmc_link *link) {
     if (rdmc_step(link) == RDMC_OK) {
         return;
     }
-    for (int waited_ms = 0; rdmc_connect(link, waited_ms > 0 ? REPORT_MS : 0) != RDMC_OK;
+    rdmc_result result;
+    for (int waited_ms = 0; (result = rdmc_connect(link, waited_ms > 0 ? REPORT_MS : 0)) != RDMC_OK;
          waited_ms += REPORT_MS) {
-        if (waited_ms >= PATIENCE_MS) {
+        if (result == RDMC_REFUSED || waited_ms >= PATIENCE_MS) {
             quit(1, rdmc_error(link));
         }
         fprintf(stderr, "Waiting. %s\n", rdmc_error(link));

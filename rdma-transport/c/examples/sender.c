@@ -15,7 +15,11 @@ int main(int argc, char **argv) {
     int64_t count = parse_count(argv[4]);
     long period_ns = (long)(1000000000 / parse_count(argv[5]));
     rdmc_link link;
-    open_link(&link, RDMC_SENDER, argv + 1, (rdmc_options){.stream = argv[3]});
+    rdmc_options options = {.stream = argv[3],
+                            .signals = "ramp:float:s,saw:float:V,frequency:float:Hz",
+                            .run_name = getenv("RUN_NAME"),
+                            .rate_hz = 10000};
+    open_link(&link, RDMC_SENDER, argv + 1, options);
     stay_connected(&link);
 
     struct timespec tick;
@@ -24,7 +28,7 @@ int main(int argc, char **argv) {
         sample out;
         rdmc_message message = simulate(step, &out);
         rdmc_result result;
-        /* A full backlog is backpressure. A simulator can wait, as here, or drop and count. */
+        /* A full backlog is backpressure. A simulator can wait, as here, or call rdmc_drop. */
         while ((result = rdmc_send(&link, &message)) == RDMC_AGAIN) {
             stay_connected(&link);
             rdmc_wait(&link, 100);
@@ -37,7 +41,7 @@ int main(int argc, char **argv) {
         await_tick(&tick, period_ns);
     }
 
-    rdmc_result drained = rdmc_drain(&link, PATIENCE_MS);
+    rdmc_result drained = rdmc_finish(&link, PATIENCE_MS);
     fprintf(stderr, "Sent %" PRId64 " samples, %" PRId64 " of them unacknowledged. %s\n", count,
             rdmc_unacknowledged(&link),
             drained == RDMC_DOWN || drained == RDMC_REFUSED ? rdmc_error(&link) : "");

@@ -55,14 +55,23 @@ static inline rdmc_result rdmc_connect(rdmc_link *link, int timeout_ms) {
             rdmc_link_recover(link, (int)rdmc_min(rdmc_ms_until(deadline), RDMC_LINGER_MS));
         }
         rdmc_link_approach(link);
-        if (link->phase != RDMC_LINK_UP && rdmc_now() >= deadline) {
+        if (link->phase != RDMC_LINK_UP && link->phase != RDMC_LINK_BROKEN &&
+            rdmc_now() < deadline) {
+            rdmc_wait(link, rdmc_ms_until(deadline));
+        } else if (link->phase != RDMC_LINK_UP && !link->refused && rdmc_now() >= deadline) {
             return RDMC_DOWN;
         }
-        if (link->phase != RDMC_LINK_UP && link->phase != RDMC_LINK_BROKEN) {
-            rdmc_wait(link, rdmc_ms_until(deadline));
+        if (link->refused) {
+            return RDMC_REFUSED;
         }
     }
     return RDMC_OK;
+}
+
+static inline bool rdmc_link_has_drained(const rdmc_link *link) {
+    const rdmc_account *account = &link->sender.account;
+    return rdmc_unacknowledged(link) == 0 &&
+           (!account->finishing || !account->peer_wants_tally || account->end_confirmed);
 }
 
 static inline rdmc_result rdmc_drain(rdmc_link *link, int timeout_ms) {
@@ -70,21 +79,29 @@ static inline rdmc_result rdmc_drain(rdmc_link *link, int timeout_ms) {
     if (!rdmc_link_is(link, RDMC_SENDER)) {
         return RDMC_REFUSED;
     }
-    while (rdmc_unacknowledged(link) > 0) {
-        if (rdmc_connect(link, rdmc_ms_until(deadline)) == RDMC_OK &&
-            rdmc_unacknowledged(link) > 0) {
+    while (!rdmc_link_has_drained(link)) {
+        rdmc_result connected = rdmc_connect(link, rdmc_ms_until(deadline));
+        if (connected == RDMC_REFUSED) {
+            return RDMC_REFUSED;
+        }
+        if (connected == RDMC_OK && !rdmc_link_has_drained(link)) {
             rdmc_wait(link, rdmc_ms_until(deadline));
         }
-        if (rdmc_unacknowledged(link) > 0 && rdmc_now() >= deadline) {
+        if (!rdmc_link_has_drained(link) && rdmc_now() >= deadline) {
             return link->phase == RDMC_LINK_UP ? RDMC_AGAIN : RDMC_DOWN;
         }
     }
-    if (link->sender.rejected > 0) {
+    if (rdmc_rejected(link) > 0) {
         rdmc_fail(rdmc_link_error(link), "The receiver rejected %lld records, and says: %s",
-                  (long long)link->sender.rejected, link->sender.rejection_reason);
+                  (long long)rdmc_rejected(link), rdmc_rejection_reason(link));
         return RDMC_REFUSED;
     }
     return RDMC_OK;
+}
+
+static inline rdmc_result rdmc_finish(rdmc_link *link, int timeout_ms) {
+    link->sender.account.finishing = true;
+    return rdmc_drain(link, timeout_ms);
 }
 
 static inline rdmc_result rdmc_resume_from(rdmc_link *link, const char *topic, int32_t partition,
@@ -110,6 +127,10 @@ static inline rdmc_result rdmc_resume_from(rdmc_link *link, const char *topic, i
 
 static inline void rdmc_close(rdmc_link *link) {
     if (link->phase != RDMC_LINK_CLOSED) {
+        if (link->role == RDMC_SENDER && link->phase == RDMC_LINK_UP) {
+            rdmc_account_report(&link->sender.account, &link->control, link->sender.end.position,
+                                true);
+        }
         rdmc_link_say_goodbye(link);
         link->wire->calls->hang_up(link->wire, RDMC_LINGER_MS);
         link->wire->calls->stop_listening(link->wire);
@@ -125,6 +146,10 @@ static inline rdmc_result rdmc_step(rdmc_link *link) {
 }
 
 static inline rdmc_result rdmc_queue(rdmc_link *link, const rdmc_message *message) {
+    if (link->sender.account.finishing) {
+        rdmc_fail(rdmc_link_error(link), "The run has finished. Open a new link for the next.");
+        return RDMC_REFUSED;
+    }
     return rdmc_link_is(link, RDMC_SENDER)
                ? rdmc_sender_queue(&link->sender, message, rdmc_link_error(link))
                : RDMC_REFUSED;
@@ -143,11 +168,22 @@ static inline int64_t rdmc_unacknowledged(const rdmc_link *link) {
 }
 
 static inline int64_t rdmc_rejected(const rdmc_link *link) {
-    return link->sender.rejected;
+    return link->sender.account.rejected;
 }
 
 static inline const char *rdmc_rejection_reason(const rdmc_link *link) {
-    return link->sender.rejection_reason;
+    return link->sender.account.rejection_reason;
+}
+
+static inline void rdmc_drop(rdmc_link *link, uint32_t samples) {
+    link->sender.account.dropped += samples;
+    link->sender.account.dropped_at_end += samples;
+}
+
+static inline bool rdmc_describe(const rdmc_link *link, const rdmc_record *record,
+                                 rdmc_description *description) {
+    return link->phase == RDMC_LINK_UP &&
+           rdmc_description_find(&link->peer_descriptions, record, description);
 }
 
 static inline rdmc_result rdmc_receive(rdmc_link *link, rdmc_record *record) {

@@ -13,7 +13,7 @@
 #include "wire.h"
 
 enum { RDMC_HELLO = 1, RDMC_PARTITION, RDMC_WELCOME, RDMC_STATUS, RDMC_DONE, RDMC_HEARTBEAT,
-       RDMC_CLOSE, RDMC_REJECTED, RDMC_READY };
+       RDMC_CLOSE, RDMC_RECEIPT, RDMC_READY, RDMC_DESCRIPTION, RDMC_TALLY, RDMC_ENDED };
 
 /*
  * The offsets of each message's fields. The last value of each enum is that message's minimum
@@ -30,10 +30,18 @@ enum { RDMC_STATUS_CONSUMED = 16, RDMC_STATUS_ACKNOWLEDGED = 24, RDMC_STATUS_WRI
        RDMC_STATUS_BYTES = 36 };
 enum { RDMC_DONE_FRAGMENTS = 16, RDMC_DONE_BYTES = 24 };
 enum { RDMC_CLOSE_ACKNOWLEDGED = 16, RDMC_CLOSE_REASON = 24 };
-enum { RDMC_REJECTED_ACKNOWLEDGED = 16, RDMC_REJECTED_COUNT = 24, RDMC_REJECTED_REASON = 32 };
+enum { RDMC_RECEIPT_POSITION = 16, RDMC_RECEIPT_REJECTED = 24, RDMC_RECEIPT_NOTE_LENGTH = 32,
+       RDMC_RECEIPT_NOTE = 33 };
+enum { RDMC_DESCRIPTION_ID = 16, RDMC_DESCRIPTION_LENGTH = 20, RDMC_DESCRIPTION_OFFSET = 24,
+       RDMC_DESCRIPTION_PART = 28 };
+enum { RDMC_TALLY_RECORDS = 16, RDMC_TALLY_DROPPED = 24, RDMC_TALLY_DROPPED_AT_END = 32,
+       RDMC_TALLY_BYTES = 40 };
 
 enum {
     RDMC_CLOSE_IS_FAULT = 1,
+    RDMC_CLOSE_IS_REFUSAL = 2,
+    RDMC_WELCOME_WANTS_TALLY = 1,
+    RDMC_TALLY_IS_LAST = 1,
     RDMC_CONTROL_CREDIT = RDMC_CONTROL_SLOTS - 1, /* The last slot is kept for CLOSE. */
     RDMC_REPORT_AFTER_MESSAGES = 3,
     RDMC_HEARTBEATS_PER_TIMEOUT = 4,
@@ -67,7 +75,9 @@ static inline size_t rdmc_control_least_bytes(uint8_t type) {
     case RDMC_STATUS: return RDMC_STATUS_BYTES;
     case RDMC_DONE: return RDMC_DONE_BYTES;
     case RDMC_CLOSE: return RDMC_CLOSE_REASON;
-    case RDMC_REJECTED: return RDMC_REJECTED_REASON;
+    case RDMC_RECEIPT: return RDMC_RECEIPT_NOTE;
+    case RDMC_DESCRIPTION: return RDMC_DESCRIPTION_PART;
+    case RDMC_TALLY: return RDMC_TALLY_BYTES;
     default: return RDMC_CONTROL_HEADER_BYTES;
     }
 }
@@ -155,10 +165,9 @@ static inline uint8_t *rdmc_control_begin(rdmc_control *control, uint8_t type) {
     return control->outgoing;
 }
 
-/* Sends the message that rdmc_control_begin started, followed by as much of `text` as fits. */
-static inline void rdmc_control_send(rdmc_control *control, const char *text) {
+/* Sends `size` bytes of the message that was begun, followed by as much of `text` as fits. */
+static inline void rdmc_control_send_after(rdmc_control *control, size_t size, const char *text) {
     uint8_t *message = control->outgoing;
-    size_t size = rdmc_control_least_bytes(message[RDMC_CONTROL_TYPE]);
     while (*text != '\0' && size < RDMC_CONTROL_BYTES) {
         message[size++] = (uint8_t)*text++;
     }
@@ -170,6 +179,12 @@ static inline void rdmc_control_send(rdmc_control *control, const char *text) {
     control->sent++;
     control->reported = control->received;
     control->last_sent = control->now;
+}
+
+/* The same, for a message whose fields have a fixed length. */
+static inline void rdmc_control_send(rdmc_control *control, const char *text) {
+    rdmc_control_send_after(control, rdmc_control_least_bytes(control->outgoing[RDMC_CONTROL_TYPE]),
+                            text);
 }
 
 /*

@@ -44,6 +44,8 @@ struct rdmc_link {
     rdmc_sender sender;
     rdmc_receiver receiver;
     rdmc_table table;
+    rdmc_descriptions peer_descriptions;
+    bool refused; /* The last connection ended with the receiver's refusal. */
     union {
         rdmc_shm shm;
 #ifndef RDMC_NO_VERBS
@@ -95,7 +97,15 @@ static inline bool rdmc_link_allocate(rdmc_link *link, const rdmc_options *optio
         sender->max_record_bytes = options->max_record_bytes;
         sender->backlog.size = options->backlog_bytes;
         sender->backlog.bytes = rdmc_allocate(options->backlog_bytes);
-        return sender->backlog.bytes != NULL;
+        rdmc_description_write(&sender->description, options);
+        sender->description.bytes = rdmc_allocate(sender->description.size + 1);
+        rdmc_description_write(&sender->description, options);
+        return sender->backlog.bytes != NULL && sender->description.bytes != NULL;
+    }
+    link->peer_descriptions.capacity = options->description_bytes;
+    link->peer_descriptions.bytes = rdmc_allocate(options->description_bytes);
+    if (link->peer_descriptions.bytes == NULL) {
+        return false;
     }
     if (link->role == RDMC_RECEIVER) {
         size_t record_bytes = options->max_record_bytes + RDMC_RECORD_OVERHEAD;
@@ -118,6 +128,8 @@ static inline bool rdmc_link_allocate(rdmc_link *link, const rdmc_options *optio
 
 static inline void rdmc_link_free(rdmc_link *link) {
     free(link->sender.backlog.bytes);
+    free(link->sender.description.bytes);
+    free(link->peer_descriptions.bytes);
     free(link->receiver.record);
     free(link->receiver.offsets.each);
     free(link->table.copy);
@@ -147,7 +159,11 @@ static inline void rdmc_link_on_message(rdmc_link *link) {
     case RDMC_RECEIVER: rdmc_receiver_on_message(&link->receiver, &link->control); break;
     case RDMC_TABLE_READER: rdmc_table_on_message(&link->table, &link->control); break;
     }
-    if (link->control.incoming[RDMC_CONTROL_TYPE] == RDMC_CLOSE) {
+    const uint8_t *message = link->control.incoming;
+    if (message[RDMC_CONTROL_TYPE] == RDMC_DESCRIPTION && link->role != RDMC_SENDER) {
+        rdmc_description_take(&link->peer_descriptions, &link->control);
+    } else if (message[RDMC_CONTROL_TYPE] == RDMC_CLOSE) {
+        link->refused = message[RDMC_CONTROL_FLAGS] & RDMC_CLOSE_IS_REFUSAL;
         rdmc_control_on_close(&link->control);
     }
 }
@@ -196,7 +212,9 @@ static inline void rdmc_link_recover(rdmc_link *link, int linger_ms) {
     memset(&link->sender.flow, 0, sizeof link->sender.flow);
     memset(&link->receiver.flow, 0, sizeof link->receiver.flow);
     link->table.introduced = link->table.welcomed = link->table.ready = false;
-    link->wire->fault.raised = false;
+    link->peer_descriptions.size = link->peer_descriptions.filled = 0;
+    link->sender.description.filled = 0;
+    link->wire->fault.raised = link->refused = false;
     link->phase = RDMC_LINK_IDLE;
     link->addresses.current = (link->addresses.current + 1) % link->addresses.count;
     if (link->listens ? !had_peer : link->addresses.current == 0) {

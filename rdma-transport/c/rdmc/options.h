@@ -2,6 +2,7 @@
 #ifndef RDMC_OPTIONS_H
 #define RDMC_OPTIONS_H
 
+#include "description.h"
 #include "table.h"
 
 static inline uint32_t rdmc_or(uint32_t value, uint32_t fallback) {
@@ -17,6 +18,7 @@ static inline rdmc_options rdmc_options_complete(rdmc_options options) {
     options.max_partitions = rdmc_or(options.max_partitions, 256);
     options.table_slots = rdmc_or(options.table_slots, 1024);
     options.table_slot_bytes = rdmc_or(options.table_slot_bytes, 1024);
+    options.description_bytes = rdmc_or(options.description_bytes, 256 << 10);
     options.peer_timeout_ms = rdmc_or(options.peer_timeout_ms, 10000);
     options.socket_mode = rdmc_or(options.socket_mode, 0600);
     return options;
@@ -61,7 +63,7 @@ static inline const char *rdmc_options_fault(const rdmc_options *options, rdmc_r
     if (options->peer_timeout_ms < 200 || options->peer_timeout_ms > 3600000) {
         return "Set peer_timeout_ms to between 200 and 3600000.";
     }
-    return NULL;
+    return rdmc_description_fault(options);
 }
 
 #endif

@@ -30,7 +30,8 @@ enum { RDMC_KIND_RECORD = 1, RDMC_KIND_FRAGMENT = 2 };
 enum { RDMC_ENTRY_LENGTH = 0, RDMC_ENTRY_KIND = 4, RDMC_ENTRY_POSITION = 8 };
 enum { RDMC_RECORD_TOPIC_LENGTH = 5, RDMC_RECORD_HEADER_COUNT = 6, RDMC_RECORD_TIMESTAMP = 16,
        RDMC_RECORD_KEY_LENGTH = 24, RDMC_RECORD_VALUE_LENGTH = 28, RDMC_RECORD_BYTES = 32,
-       RDMC_RECORD_OFFSET = 32, RDMC_RECORD_PARTITION = 40, RDMC_ORIGIN_BYTES = 16 };
+       RDMC_RECORD_OFFSET = 32, RDMC_RECORD_PARTITION = 40, RDMC_RECORD_DESCRIPTION = 44,
+       RDMC_ORIGIN_BYTES = 16 };
 enum { RDMC_HEADER_NAME_LENGTH = 0, RDMC_HEADER_VALUE_LENGTH = 2, RDMC_HEADER_BYTES = 6 };
 enum { RDMC_OFFER_RECORD_BYTES = 16, RDMC_OFFER_OFFSET = 20, RDMC_OFFER_FRAGMENT_BYTES = 24,
        RDMC_OFFER_KEY = 28, RDMC_OFFER_ADDRESS = 32, RDMC_OFFER_BYTES = 40 };
@@ -147,6 +148,7 @@ static inline bool rdmc_record_parse(const uint8_t *bytes, uint32_t length, rdmc
     if (topic_length > 0) {
         record->offset = (int64_t)rdmc_get64(bytes + RDMC_RECORD_OFFSET);
         record->partition = (int32_t)rdmc_get32(bytes + RDMC_RECORD_PARTITION);
+        record->description_id = rdmc_get32(bytes + RDMC_RECORD_DESCRIPTION);
     }
     record->headers = rest;
     for (unsigned left = rdmc_get16(bytes + RDMC_RECORD_HEADER_COUNT); left > 0; left--) {

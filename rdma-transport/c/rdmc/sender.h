@@ -8,8 +8,8 @@
 #ifndef RDMC_SENDER_H
 #define RDMC_SENDER_H
 
-#include "control.h"
-#include "record.h"
+#include "account.h"
+#include "description.h"
 
 /* A record's byte offset in the backlog, and its position in the run. */
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
 
 /* The sender's state for one connection. It is zeroed before the next. */
 typedef struct {
-    bool rejections_sent;
+    bool receipt_sent;
     bool introduced;
     bool welcomed;
     rdmc_ring ring;
@@ -42,8 +42,8 @@ typedef struct {
     rdmc_cursor oldest;
     rdmc_cursor unsent;
     rdmc_cursor end;
-    int64_t rejected; /* Acknowledged records of this run that a receiver did not keep. */
-    char rejection_reason[RDMC_PEER_TEXT_BYTES];
+    rdmc_descriptions description;
+    rdmc_account account;
     rdmc_outflow flow;
 } rdmc_sender;
 
@@ -93,6 +93,7 @@ static inline rdmc_result rdmc_sender_queue(rdmc_sender *sender, const rdmc_mess
     } else {
         sender->end.at = rdmc_record_write(sender->backlog, sender->end.at, message,
                                            (uint32_t)length, sender->end.position++);
+        sender->account.dropped_at_end = 0;
         return RDMC_OK;
     }
     return RDMC_REFUSED;
@@ -113,6 +114,7 @@ static inline bool rdmc_sender_on_welcome(rdmc_sender *sender, rdmc_wire *wire,
         return false;
     }
     flow->welcomed = true;
+    rdmc_account_on_welcome(&sender->account, message);
     flow->ring.bytes = wire->connection.region.bytes;
     flow->ring.size = size;
     flow->write_slots = rdmc_get32(message + RDMC_WELCOME_WRITE_SLOTS);
@@ -155,18 +157,6 @@ static inline bool rdmc_sender_on_done(rdmc_outflow *flow, rdmc_wire *wire, uint
     return true;
 }
 
-static inline void rdmc_sender_on_rejected(rdmc_sender *sender, rdmc_control *control) {
-    const uint8_t *message = control->incoming;
-    int64_t count = (int64_t)rdmc_get64(message + RDMC_REJECTED_COUNT);
-    if (rdmc_sender_on_acknowledged(sender, control->wire,
-                                    rdmc_get64(message + RDMC_REJECTED_ACKNOWLEDGED)) &&
-        count > sender->rejected) {
-        sender->rejected = count;
-        rdmc_peer_text(sender->rejection_reason, message + RDMC_REJECTED_REASON,
-                       control->incoming_bytes - RDMC_REJECTED_REASON);
-    }
-}
-
 static inline void rdmc_sender_on_message(rdmc_sender *sender, rdmc_control *control) {
     const uint8_t *message = control->incoming;
     uint8_t type = message[RDMC_CONTROL_TYPE];
@@ -177,8 +167,13 @@ static inline void rdmc_sender_on_message(rdmc_sender *sender, rdmc_control *con
     } else if (type == RDMC_DONE) {
         rdmc_sender_on_done(&sender->flow, control->wire,
                             rdmc_get64(message + RDMC_DONE_FRAGMENTS));
-    } else if (type == RDMC_REJECTED && sender->flow.welcomed) {
-        rdmc_sender_on_rejected(sender, control);
+    } else if (type == RDMC_RECEIPT && sender->flow.welcomed) {
+        if (rdmc_sender_on_acknowledged(sender, control->wire,
+                                        rdmc_get64(message + RDMC_RECEIPT_POSITION))) {
+            rdmc_account_on_receipt(&sender->account, control);
+        }
+    } else if (type == RDMC_ENDED) {
+        sender->account.end_confirmed = true;
     } else if (type == RDMC_CLOSE && sender->flow.welcomed) {
         rdmc_sender_on_acknowledged(sender, control->wire,
                                     rdmc_get64(message + RDMC_CLOSE_ACKNOWLEDGED));
@@ -267,17 +262,14 @@ static inline void rdmc_sender_write(rdmc_sender *sender, rdmc_wire *wire) {
     }
 }
 
-/* Sends HELLO. A REJECTED goes first, so that a receiver that has restarted can count on. */
+/* Sends the description, hands back the last receipt, and then says HELLO. */
 static inline void rdmc_sender_introduce(rdmc_sender *sender, rdmc_control *control) {
     rdmc_outflow *flow = &sender->flow;
-    if (sender->rejected > 0 && !flow->rejections_sent && rdmc_control_can_send(control)) {
-        uint8_t *message = rdmc_control_begin(control, RDMC_REJECTED);
-        rdmc_put64(message + RDMC_REJECTED_ACKNOWLEDGED, (uint64_t)sender->oldest.position);
-        rdmc_put64(message + RDMC_REJECTED_COUNT, (uint64_t)sender->rejected);
-        rdmc_control_send(control, sender->rejection_reason);
-        flow->rejections_sent = true;
+    if (!rdmc_description_send(&sender->description, control)) {
+        return;
     }
-    if ((sender->rejected == 0 || flow->rejections_sent) && rdmc_control_can_send(control)) {
+    flow->receipt_sent = flow->receipt_sent || rdmc_account_hand_back(&sender->account, control);
+    if (flow->receipt_sent && rdmc_control_can_send(control)) {
         uint8_t *message = rdmc_control_begin(control, RDMC_HELLO);
         rdmc_put64(message + RDMC_HELLO_RUN, sender->run);
         rdmc_put64(message + RDMC_HELLO_OLDEST, (uint64_t)sender->oldest.position);
@@ -290,6 +282,8 @@ static inline void rdmc_sender_introduce(rdmc_sender *sender, rdmc_control *cont
 static inline bool rdmc_sender_work(rdmc_sender *sender, rdmc_control *control) {
     if (sender->flow.welcomed) {
         rdmc_sender_write(sender, control->wire);
+        bool is_last = sender->account.finishing && sender->oldest.position == sender->end.position;
+        rdmc_account_report(&sender->account, control, sender->end.position, is_last);
     } else if (!sender->flow.introduced) {
         rdmc_sender_introduce(sender, control);
     }

@@ -82,10 +82,15 @@ static inline uint8_t *rdmc_shm_slot(rdmc_shm *shm, rdmc_shm_side side, uint64_t
 static inline bool rdmc_shm_receive(rdmc_wire *wire, uint8_t *message, size_t *size) {
     rdmc_shm *shm = (rdmc_shm *)wire;
     uint64_t waiting = rdmc_shm_load(shm, shm->theirs.messages) - shm->messages_taken;
-    if (wire->role == RDMC_RECEIVER) {
+    /* Count again, so that no record is seen before a description that was sent before it. */
+    for (int turn = 0; wire->role == RDMC_RECEIVER && turn < 2; turn++) {
         uint64_t written = rdmc_shm_load(shm, RDMC_SHM_WRITTEN);
         wire->connection.events += written != wire->connection.written;
         wire->connection.written = written;
+        if (waiting > 0 ||
+            (waiting = rdmc_shm_load(shm, shm->theirs.messages) - shm->messages_taken) == 0) {
+            break;
+        }
     }
     if (waiting == 0) {
         return false;

@@ -55,7 +55,7 @@ class LayersTest {
           formats.text,                 formats formats.codec
           connector..,                  transport formats
           connector.worker,             connector.worker
-          cli..,                        transport formats
+          cli..,                        transport formats connector.records connector.avro..
           """)
   void aLayerUsesOnlyThoseBelowIt(String layer, String below) {
     String[] allowed =

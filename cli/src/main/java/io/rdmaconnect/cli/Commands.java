@@ -6,9 +6,14 @@ import io.rdmaconnect.cli.console.Console;
 import io.rdmaconnect.cli.console.Failure;
 import io.rdmaconnect.cli.convert.ConvertCommand;
 import io.rdmaconnect.cli.doctor.DoctorCommand;
+import io.rdmaconnect.cli.export.ExportCommand;
 import io.rdmaconnect.cli.receive.ReceiveCommand;
+import io.rdmaconnect.cli.replay.ReplayCommand;
+import io.rdmaconnect.cli.runs.RunsCommand;
 import io.rdmaconnect.cli.send.SendCommand;
+import io.rdmaconnect.cli.status.StatusCommand;
 import io.rdmaconnect.cli.villas.ImportCommand;
+import io.rdmaconnect.cli.watch.WatchCommand;
 import io.rdmaconnect.transport.LinkException;
 import java.io.PrintWriter;
 import java.util.List;
@@ -24,7 +29,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** Picks the subcommand, runs it, and turns its failure into a message and an exit status. */
 @Command(
     name = "rdma-connect",
-    description = "The other end of any link of the RDMA connectors for Kafka Connect.",
+    description =
+        "The other end of any link of the RDMA connectors, and a reader of what they record.",
     scope = ScopeType.INHERIT,
     mixinStandardHelpOptions = true,
     sortOptions = false,
@@ -32,7 +38,18 @@ import picocli.CommandLine.UnmatchedArgumentException;
     versionProvider = Commands.Version.class)
 final class Commands {
   private static final List<String> NAMES =
-      List.of("send", "receive", "convert", "import-villas", "doctor", "completion");
+      List.of(
+          "send",
+          "receive",
+          "runs",
+          "export",
+          "replay",
+          "watch",
+          "status",
+          "convert",
+          "import-villas",
+          "doctor",
+          "completion");
 
   private Commands() {}
 
@@ -67,6 +84,11 @@ final class Commands {
     return switch (name) {
       case "send" -> new SendCommand(console);
       case "receive" -> new ReceiveCommand(console);
+      case "runs" -> new RunsCommand(console);
+      case "export" -> new ExportCommand(console);
+      case "replay" -> new ReplayCommand(console);
+      case "watch" -> new WatchCommand(console);
+      case "status" -> new StatusCommand(console);
       case "convert" -> new ConvertCommand(console);
       case "import-villas" -> new ImportCommand(console);
       case "doctor" -> new DoctorCommand(console);

@@ -42,7 +42,7 @@ class SendReceiveTest {
       assertThat(lines.get(50))
           .isEqualTo(
               "{\"sequence\":50,\"origin_ns\":5000000,\"values\":"
-                  + "[325.0,-162.5,-162.5,13.375,-10.27,-3.104,50.008,6535.643,2009.178,0.005]}");
+                  + "[325.0,-162.5,-162.5,13.375,-10.27,-3.104,50.008,6535.643,2009.178,0.005],\"stream\":\"local\"}");
     }
   }
 
@@ -54,7 +54,7 @@ class SendReceiveTest {
         {"sequence":8,"origin_ns":0,"values":["-Infinity",2,false,{"real":0.0,"imag":0.0}],"key":"rig"}
         """;
 
-    assertThat(cross(lines, "--signals fibc").out()).isEqualTo(lines);
+    assertThat(cross(lines, "--signals fibc").out()).isEqualTo(ofLocalStream(lines));
   }
 
   @Test
@@ -66,7 +66,7 @@ class SendReceiveTest {
         {"value":null,"key_base64":"/w=="}
         """;
 
-    assertThat(cross(lines, "--format bytes").out()).isEqualTo(lines);
+    assertThat(cross(lines, "--format bytes").out()).isEqualTo(ofLocalStream(lines));
   }
 
   @Test
@@ -100,7 +100,8 @@ class SendReceiveTest {
         var send = Invocation.start("send --listen ? --format protobuf --input ?", socket, csv)) {
       send.exits(0);
       assertThat(receive.exits(0).lines())
-          .containsExactly("{\"sequence\":3,\"origin_ns\":5000000007,\"values\":[1.5]}");
+          .containsExactly(
+              "{\"sequence\":3,\"origin_ns\":5000000007,\"values\":[1.5],\"stream\":\"local\"}");
     }
   }
 
@@ -140,7 +141,7 @@ class SendReceiveTest {
       assertThat(Invocation.start("receive --connect ? --count 1", socket).exits(0).lines())
           .containsExactly(
               "{\"sequence\":10,\"origin_ns\":0,\"values\":[1.5],"
-                  + "\"topic\":\"grid\",\"partition\":2,\"offset\":110,\"key\":\"rig\"}");
+                  + "\"topic\":\"grid\",\"partition\":2,\"offset\":110,\"key\":\"rig\",\"stream\":\"local\"}");
     }
   }
 
@@ -164,13 +165,45 @@ class SendReceiveTest {
 
   @Test
   void aWrongSignalCountEndsWithItsCause() {
-    try (var send = Invocation.start("send --listen ? --rate 100", socket).listening()) {
+    try (var send =
+        Invocation.start("send --listen ? --rate 100 --format bytes", socket).listening()) {
       Invocation receive = Invocation.start("receive --connect ? --signals 3f --timeout 2", socket);
 
       assertThat(receive.exits(1).err())
           .contains("has 10 values, but signals lists 3", "Make --format and --signals match");
       assertThat(send.stop().exits(1).err()).contains("The peer rejected", "signals lists 3");
     }
+  }
+
+  @Test
+  void receiveTakesADescribedSenderWithNoOptionsAndRefusesOneThatItsOptionsContradict() {
+    String send =
+        "send --connect ? --count 1 --format raw -X format.bits=64 --signals a:integer,b:boolean";
+    try (var receive = Invocation.start("receive --listen ? --count 1", socket)) {
+      Invocation.start(send, socket).exits(0);
+      assertThat(receive.exits(0).out()).contains("\"values\":[0,false]");
+    }
+    try (var _ = Invocation.start("receive --listen ? --signals 2f", socket)) {
+      assertThat(Invocation.start(send, socket).exits(1).err())
+          .contains("receive has --signals '2f'");
+    }
+  }
+
+  @Test
+  void receiveRefusesANewFileThatIsNamedAsAnotherKind() {
+    Path file = folder.resolve("x.CSV");
+
+    assertThat(Invocation.start("receive --listen ? --output ?", socket, file).exits(2).err())
+        .contains("JSON lines", ".jsonl");
+    assertThat(file).doesNotExist();
+  }
+
+  @Test
+  void convertKeepsNamesAndUnits() {
+    String csv = "secs,nsecs,offset,sequence,u[V],i[A]\n1,0,nan,0,230,1.5\n";
+
+    assertThat(Invocation.withInput(csv, "convert --from csv --to tsv").exits(0).out())
+        .contains("u[V]\ti[A]");
   }
 
   @Test
@@ -244,7 +277,9 @@ class SendReceiveTest {
               update, "send --connect ? --protocol table --format bytes --input -", socket)
           .exits(0);
 
-      await().atMost(TIMEOUT).untilAsserted(() -> assertThat(receive.lines()).contains(update));
+      await()
+          .atMost(TIMEOUT)
+          .untilAsserted(() -> assertThat(receive.lines()).contains(ofLocalStream(update)));
     }
   }
 
@@ -277,6 +312,10 @@ class SendReceiveTest {
       assertThat(receive.exits(0).lines()).hasSize(3);
       assertThat(receive.err()).contains("no terminal");
     }
+  }
+
+  private static String ofLocalStream(String lines) {
+    return lines.replaceAll("(?m)}$", ",\"stream\":\"local\"}");
   }
 
   /** Sends the lines, and returns the receiver once it has ended. */

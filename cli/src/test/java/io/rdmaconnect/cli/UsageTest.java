@@ -65,7 +65,7 @@ class UsageTest {
   void completionOffersCommandsOptionsAndTheirValues() throws Exception {
     String script = Invocation.start("completion").exits(0).out();
 
-    assertThat(complete(script, "re")).containsExactly("receive");
+    assertThat(complete(script, "re")).containsExactly("receive", "replay");
     assertThat(complete(script, "receive --pl")).containsExactly("--plot");
     assertThat(complete(script, "send --transport s")).containsExactly("shm");
   }

@@ -91,12 +91,13 @@ class MonitoringTest {
   }
 
   @Test
-  void everyAttributeButTheLinksDetailIsExportedAndAllAreDocumented() throws Exception {
+  void everyAttributeButFreeTextIsExportedAndAllAreDocumented() throws Exception {
     String page = Files.readString(Path.of("../docs/monitoring.md"));
 
     assertThat(ATTRIBUTES).allSatisfy(name -> assertThat(page).contains("`" + name + "`"));
     assertThat(EXPORTED)
-        .hasSameSizeAs(ATTRIBUTES.stream().filter(name -> !name.equals("LinkDetail")).toList());
+        .hasSameSizeAs(
+            ATTRIBUTES.stream().filter(name -> !name.matches("LinkDetail|LastRejection")).toList());
   }
 
   @Test

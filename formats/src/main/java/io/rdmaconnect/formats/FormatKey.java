@@ -25,7 +25,7 @@ public enum FormatKey implements Declared {
       "How the bytes on the link are laid out. bytes passes them through unread, and converter hands them to a Connect converter."),
   SIGNALS(
       declare("signals", Rule.of(Rule.Type.TEXT, "", FormatKey::signalList), ""),
-      "The values of a sample: counts of f, i, b and c, such as 3f2i1b, or a list of name:type[:unit] with the types float, integer, boolean and complex. Empty is all floats, as many as a message holds."),
+      "The values of a sample: counts of f, i, b and c, such as 3f2i1b, or a list of name:type[:unit] with the types float, integer, boolean and complex. Empty is all floats, as many as a message holds. On a ring source, peer takes the list that each sender gives, and its format unless format is set."),
   SOURCE_INDEX(
       declare("format.source_index", Rule.integer(0, 255), "0"),
       "villas.binary, villas.web: the source index to write."),
@@ -80,6 +80,9 @@ public enum FormatKey implements Declared {
   }
 
   static final String OPTION_PREFIX = "format.";
+
+  /** As the value of {@code signals}: those that the peer describes. */
+  static final String PEER = "peer";
 
   @SuppressWarnings("ImmutableEnumChecker") // A declaration is immutable.
   private final ConfigKey declaration;
@@ -153,7 +156,7 @@ public enum FormatKey implements Declared {
 
   private static String signalList(String text) {
     try {
-      return Signals.parse(text).toString();
+      return text.strip().equalsIgnoreCase(PEER) ? PEER : Signals.parse(text).toString();
     } catch (FormatException fault) {
       throw new IllegalArgumentException(fault.getMessage(), fault);
     }

@@ -15,7 +15,10 @@ public final class FormatSettings {
   private final Map<FormatKey, String> values;
   private final Signals signals;
 
-  private FormatSettings(Map<FormatKey, String> values, Signals signals) {
+  private final Signals labels;
+
+  private FormatSettings(Map<FormatKey, String> values, Signals signals, Signals labels) {
+    this.labels = labels;
     this.values = values;
     this.signals = signals;
   }
@@ -42,6 +45,14 @@ public final class FormatSettings {
     return parse(Map.of(FormatKey.FORMAT.key(), format, FormatKey.SIGNALS.key(), signals));
   }
 
+  /** A format with no signals, and with options as {@link #options} gives them. */
+  public static FormatSettings of(String format, Map<String, String> options) {
+    Map<String, String> config = new LinkedHashMap<>(options);
+    config.put(FormatKey.FORMAT.key(), format);
+    config.remove(FormatKey.SIGNALS.key());
+    return parse(config);
+  }
+
   /** Each fault in a config, under a key of {@link FormatKey}. It never throws. */
   public static Map<String, String> faults(Map<String, String> config) {
     ConfigValues given = new ConfigValues(config);
@@ -57,8 +68,9 @@ public final class FormatSettings {
         values.put(key, text);
       }
     }
-    FormatSettings settings =
-        new FormatSettings(values, Signals.parse(values.getOrDefault(FormatKey.SIGNALS, "")));
+    String list = values.getOrDefault(FormatKey.SIGNALS, "");
+    Signals signals = list.equals(FormatKey.PEER) ? Signals.UNDECLARED : Signals.parse(list);
+    var settings = new FormatSettings(values, signals, signals);
     if (!given.isFaulty(FormatKey.FORMAT)) {
       settings.checkTogether(given);
     }
@@ -107,7 +119,36 @@ public final class FormatSettings {
 
   /** The same with other signals. If the format cannot hold them, {@link #newCodec} says so. */
   public FormatSettings withSignals(Signals other) {
-    return new FormatSettings(values, other);
+    return new FormatSettings(values, other, other);
+  }
+
+  /** The same, with names and units for a format that writes them. The values stay as they are. */
+  public FormatSettings withLabels(Signals names) {
+    return new FormatSettings(values, signals, names);
+  }
+
+  /** The names and units to write. They are those of the signals, unless others were given. */
+  public Signals labels() {
+    return labels;
+  }
+
+  /** Whether {@code signals} is {@code peer}. The signals are then undeclared. */
+  public boolean takesPeersSignals() {
+    return FormatKey.PEER.equals(values.get(FormatKey.SIGNALS));
+  }
+
+  /** The options that differ from their defaults and that a reader needs, by their keys. */
+  public Map<String, String> options() {
+    Map<String, String> options = new LinkedHashMap<>();
+    values.forEach(
+        (key, value) -> {
+          if (key.key().startsWith(FormatKey.OPTION_PREFIX)
+              && key != FormatKey.SCHEMA
+              && !value.equals(key.fallback())) {
+            options.put(key.key(), value);
+          }
+        });
+    return options;
   }
 
   /** False for {@link Formats#BYTES} and {@link Formats#CONVERTER}. */

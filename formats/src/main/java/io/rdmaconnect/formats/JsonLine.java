@@ -24,6 +24,7 @@ public final class JsonLine {
   private int partition = -1;
   private long offset = -1;
   private long more;
+  private @Nullable String stream;
 
   public JsonLine clear() {
     sample.clear();
@@ -34,6 +35,7 @@ public final class JsonLine {
     partition = -1;
     offset = -1;
     more = 0;
+    stream = null;
     return this;
   }
 
@@ -103,6 +105,16 @@ public final class JsonLine {
 
   public JsonLine setMore(long more) {
     this.more = more;
+    return this;
+  }
+
+  /** The name of the link's stream that the line came from, if it has one. */
+  public @Nullable String stream() {
+    return stream;
+  }
+
+  public JsonLine setStream(@Nullable String stream) {
+    this.stream = stream;
     return this;
   }
 

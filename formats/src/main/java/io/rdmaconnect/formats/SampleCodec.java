@@ -110,6 +110,11 @@ public abstract class SampleCodec {
       public String position() {
         return file.position();
       }
+
+      @Override
+      public Signals signals() {
+        return file.signals();
+      }
     };
   }
 

@@ -13,4 +13,12 @@ public interface SampleReader {
 
   /** Where the last sample stood, for messages: such as "Line 7". */
   String position();
+
+  /**
+   * The signals that the file itself names, as in a header, once a sample has been read. They are
+   * undeclared if it names none, and floats if it gives no types.
+   */
+  default Signals signals() {
+    return Signals.UNDECLARED;
+  }
 }

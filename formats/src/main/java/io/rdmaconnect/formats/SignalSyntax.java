@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 
 /** The two written forms of a signal list. A backslash keeps the next character as it is. */
 final class SignalSyntax {
+  private static final int MAX_ENTRIES = 2 * Sample.MAX_VALUES;
   private static final Pattern COUNT = Pattern.compile("\\s*+(\\d*+)([fibcFIBC])");
 
   private SignalSyntax() {}
@@ -56,7 +57,12 @@ final class SignalSyntax {
 
   private static Signals parseList(String text) {
     List<Signal> signals = new ArrayList<>();
-    for (String entry : split(text, ',', Integer.MAX_VALUE)) {
+    // Blank entries are allowed, but a peer's list must not take heap without limit.
+    List<String> entries = split(text, ',', MAX_ENTRIES);
+    if (entries.size() == MAX_ENTRIES) {
+      throw tooMany();
+    }
+    for (String entry : entries) {
       if (!entry.isBlank()) {
         signals.add(parseEntry(entry));
       }

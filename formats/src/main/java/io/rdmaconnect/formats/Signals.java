@@ -61,6 +61,19 @@ public final class Signals {
     return new Signals(signals, !signals.isEmpty());
   }
 
+  /**
+   * The signals that a file names. Its names are no use, and so left out, if they are the default
+   * ones or if {@link #of} would refuse them.
+   */
+  public static Signals ofFile(List<Signal> signals) {
+    Signals unnamed = unnamed(signals.stream().map(Signal::type).limit(Sample.MAX_VALUES).toList());
+    try {
+      return unnamed.list.equals(signals) ? unnamed : of(signals);
+    } catch (FormatException unusable) {
+      return unnamed;
+    }
+  }
+
   /** Signals called {@code signal0}, {@code signal1} and so on. */
   public static Signals unnamed(List<SignalType> types) {
     List<Signal> list = new ArrayList<>();

@@ -50,14 +50,28 @@ abstract class CPeer extends LabTest {
   }
 
   @Test
-  void aSenderLearnsOfItsRejectedSamples() {
+  void aSenderWithOtherSignalsIsRefusedAtOnce() {
     String address = link.freeAddress();
     create(ringSource(topics().create(name), address).with("signals", "8f"));
 
     Program sender = start(example("sender").with("--connect", address, "rig", 50, 1000));
 
     assertThat(sender.awaitExit()).isOne();
-    assertThat(sender.errors()).contains("rejected 50 records", "signals lists 8");
+    assertThat(sender.errors()).contains("has 3 signals", "signals lists 8");
+  }
+
+  @Test
+  void aSenderLearnsOfItsRejectedSamples() {
+    String address = link.freeAddress();
+    create(
+        ringSource(topics().create(name), address)
+            .with("format", "converter")
+            .with("format.converter", "org.apache.kafka.connect.json.JsonConverter"));
+
+    Program sender = start(example("sender").with("--connect", address, "rig", 50, 1000));
+
+    assertThat(sender.awaitExit()).isOne();
+    assertThat(sender.errors()).contains("rejected 50 records");
   }
 
   /** Here the source dials and the sink listens: the other way round from the closed loop. */

@@ -36,7 +36,9 @@ class ClusterIT extends LabTest {
         first
             .worker()
             .create(
-                ringSource(topics().create(name), SOCKET).with("exactly.once.support", "required"));
+                ringSource(topics().create(name), SOCKET)
+                    .with("exactly.once.support", "required")
+                    .with("runs.topic", runsTopic()));
     Program sender =
         send(
             first.address() + "," + second.address(),
@@ -61,6 +63,8 @@ class ClusterIT extends LabTest {
     Samples.assertGenerated(reader.readToEnd(), COUNT);
     assertThat(reader.records().stream().map(record -> record.header("rdma.run")).distinct())
         .hasSize(1);
+    assertThat(start(reading("runs", "--verify")).awaitSuccess().output())
+        .containsPattern("complete .* 100000 +0 .* 100000, agrees");
   }
 
   private Node launch(String folder) {

@@ -104,6 +104,22 @@ abstract class LabTest {
     return lab.cli(machine(), subcommand, arguments);
   }
 
+  /** The topic of this test's run records. */
+  String runsTopic() {
+    return name + "-runs";
+  }
+
+  /** A command that reads the lab's Kafka, and this test's runs. */
+  Command reading(String subcommand, Object... arguments) {
+    return cli(
+            subcommand,
+            "--bootstrap-server",
+            lab.broker().bootstrapServers(machine()),
+            "--runs-topic",
+            runsTopic())
+        .with(arguments);
+  }
+
   Program start(Command command) {
     return own(machine().start(command));
   }

@@ -26,7 +26,14 @@ class OnePeerIT extends LabTest {
   void aSenderWithOtherSignalsLearnsTheCountAndTheReason() {
     create(ringSource(topics().create(name), address).with("signals", "8f"));
 
-    Program sender = send(address, "--signals", "3f", "--count", 500);
+    Program described = send(address, "--signals", "3f", "--count", 500);
+    assertThat(described.awaitExit()).isOne();
+    assertThat(described.errors())
+        .contains("has 3 signals", "signals lists 8")
+        .doesNotContain("all acknowledged");
+
+    // As bytes, the same frames come with no description.
+    Program sender = send(address, "--signals", "3f", "--format", "bytes", "--count", 500);
 
     assertThat(sender.awaitExit()).isOne();
     assertThat(sender.errors())

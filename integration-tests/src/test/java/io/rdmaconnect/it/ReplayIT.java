@@ -1,5 +1,6 @@
 package io.rdmaconnect.it;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -32,6 +33,40 @@ class ReplayIT extends LabTest {
     List<TopicRecord> arrivals = topics().read(played, LAST + 1);
     assertThat(secondsUntil(arrivals, LAST)).isCloseTo(10.0, withinPercentage(5));
     assertThat(secondsUntil(arrivals, LAST / 2)).isCloseTo(5.0, withinPercentage(10));
+  }
+
+  @Test
+  void twoTopicsThatArrivedAtOnceAreMergedAndPacedByOriginThoughOneClockSteps() {
+    long arrived = System.currentTimeMillis();
+    for (int rig = 0; rig < 2; rig++) {
+      String topic = topics().create(name + "-" + rig);
+      int number = rig;
+      topics()
+          .write(
+              IntStream.range(0, 200)
+                  .mapToObj(
+                      n -> {
+                        long millis = 20L * (number == 1 ? n % 100 : n);
+                        String sample =
+                            "{\"sequence\":%d,\"origin_ns\":%d,\"values\":[%d.0]}"
+                                .formatted(n, millis * 1_000_000, number);
+                        return new ProducerRecord<>(
+                            topic, 0, arrived, null, sample.getBytes(UTF_8));
+                      }));
+    }
+    String address = link.freeAddress();
+    String played = topics().create(name + "-played");
+    createListening(ringSource(played, address));
+
+    create(
+        ringSink(name, address)
+            .with("topics", name + "-0," + name + "-1")
+            .with("replay.speed", 1)
+            .with("replay.clock", "origin"));
+
+    List<TopicRecord> arrivals = topics().read(played, 400);
+    assertThat(arrivals.stream().map(TopicRecord::sequence)).isSorted();
+    assertThat(secondsUntil(arrivals, 399)).isCloseTo(4.0, withinPercentage(10));
   }
 
   private ProducerRecord<byte[], byte[]> recorded(int n, long timestamp) {

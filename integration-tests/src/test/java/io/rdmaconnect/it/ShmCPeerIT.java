@@ -2,6 +2,7 @@ package io.rdmaconnect.it;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.rdmaconnect.lab.kafka.Connector;
 import io.rdmaconnect.lab.kafka.TopicRecord;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
@@ -89,6 +91,93 @@ class ShmCPeerIT extends CPeer {
         200,
         words -> List.of(words.subList(0, 3), words.stream().skip(3).map(Double::valueOf).toList()),
         n -> List.of(List.of("0", "" + n, "key-" + n), Samples.frame(n).values()));
+  }
+
+  @Test
+  void aWindowOfTwoRigsReplaysTwiceMergedAndOnTime() {
+    create(
+        ringSource(name, address)
+            .with("signals", "peer")
+            .with("topic", name + ".${stream}")
+            .with("runs.topic", runsTopic()));
+    for (int stepMillis : new int[] {1, 4}) {
+      String rows =
+          IntStream.range(0, 8000 / stepMillis)
+              .mapToObj(n -> (1_700_000_000_000L + (long) n * stepMillis) + "000000," + n + ",1\n")
+              .collect(Collectors.joining("", "origin_ns,sequence,u\n", ""));
+      send(
+              address,
+              "--run",
+              "test",
+              "--stream",
+              "rig" + stepMillis,
+              "--input",
+              writeFile(stepMillis + ".csv", rows))
+          .awaitSuccess();
+    }
+    String peer = link.freeAddress();
+    int inWindow = 4000 + 1000;
+    Program receiver = start(check("replay_times").with("--listen", peer, 2 * inWindow));
+
+    start(
+            reading(
+                "replay",
+                "--run",
+                "test",
+                "--from",
+                "2s",
+                "--to",
+                "6s",
+                "--repeat",
+                2,
+                "--connect",
+                peer))
+        .awaitSuccess();
+
+    List<List<String>> lines =
+        receiver.awaitSuccess().output().lines().map(line -> List.of(line.split(" ", -1))).toList();
+    for (List<List<String>> pass :
+        List.of(lines.subList(0, inWindow), lines.subList(inWindow, 2 * inWindow))) {
+      assertThat(pass.stream().map(line -> line.get(1)))
+          .isSorted()
+          .startsWith("1700000002000000000");
+      assertThat(pass).filteredOn(line -> line.get(2).equals("rig4")).hasSize(1000);
+    }
+    double seconds =
+        (double)
+                (Long.parseLong(lines.getLast().getFirst())
+                    - Long.parseLong(lines.getFirst().getFirst()))
+            / 1e9;
+    System.out.println("A replay of 7.999 s took " + seconds + " s.");
+    assertThat(seconds).isCloseTo(7.999, within(0.08));
+  }
+
+  @Test
+  void theSenderDescribesItsSignalsAndClosesItsRun() {
+    create(
+        ringSource(topics().create(name), address)
+            .with("signals", "peer")
+            .with("runs.topic", runsTopic()));
+
+    start(
+            example("sender")
+                .with("--connect", address, "rig", 500, 10_000)
+                .env("RUN_NAME", "from C"))
+        .awaitSuccess();
+
+    assertThat(topics().read(name, 1).getFirst().json().path("frequency").asDouble()).isEqualTo(50);
+    assertThat(start(reading("runs", "--verify")).awaitSuccess().output())
+        .containsPattern("from C +rig +complete .* 500, agrees");
+  }
+
+  @Test
+  void samplesThatASenderDropsAtItsEndMakeItsRunIncomplete() {
+    create(ringSource(topics().create(name), address).with("runs.topic", runsTopic()));
+
+    start(check("drops").with("--connect", address)).awaitSuccess();
+
+    assertThat(start(reading("runs")).awaitSuccess().output())
+        .containsPattern("rig +incomplete .* 7 +3 ");
   }
 
   @Test

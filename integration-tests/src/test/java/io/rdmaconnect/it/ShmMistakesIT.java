@@ -80,7 +80,7 @@ class ShmMistakesIT extends LabTest {
   void aSignalCountThatDoesNotMatchAtTheSource() {
     create(ringSource(topics().create(name), address).with("signals", "3f"));
 
-    Program sender = send(address, "--stream", name, "--count", 5);
+    Program sender = send(address, "--stream", name, "--format", "bytes", "--count", 5);
 
     assertThat(sender.awaitExit()).isOne();
     assertThat(sender.errors()).contains(OTHER_SIGNALS).contains("rejected 5 of them");
@@ -93,7 +93,7 @@ class ShmMistakesIT extends LabTest {
   void aSignalCountThatDoesNotMatchAtTheReceiver() {
     Program receiver = receive(address, "--signals", "3f");
 
-    assertThat(send(address, "--count", 5).awaitExit()).isOne();
+    assertThat(send(address, "--format", "bytes", "--count", 5).awaitExit()).isOne();
 
     receiver.stop();
     assertThat(receiver.errors()).contains(OTHER_SIGNALS).contains("5 rejected");

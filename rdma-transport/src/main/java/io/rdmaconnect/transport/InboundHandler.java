@@ -18,6 +18,9 @@ public interface InboundHandler {
   /** A frame arrived that the link could not take, such as one longer than a receive buffer. */
   default void onRejected(InboundStream stream, String reason) {}
 
+  /** The sender has counted its run. See {@link InboundStream#requestTallies}. */
+  default void onTally(InboundStream stream, Tally tally) {}
+
   /** A table has been filled: the records so far hold the newest value of every key. */
   default void onReady(InboundStream stream) {}
 

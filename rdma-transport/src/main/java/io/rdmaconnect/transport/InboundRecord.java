@@ -45,6 +45,11 @@ public interface InboundRecord {
     return bytes;
   }
 
+  /** Which of its sender's descriptions it names. See {@link InboundStream#descriptionOf}. */
+  default int descriptionId() {
+    return 0;
+  }
+
   /** The Kafka topic that the record came from, or null if it came from none. */
   @Nullable String topic();
 

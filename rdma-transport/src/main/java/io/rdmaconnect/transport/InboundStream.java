@@ -1,5 +1,7 @@
 package io.rdmaconnect.transport;
 
+import org.jspecify.annotations.Nullable;
+
 /** One peer's connection, or on UD one sender's queue pair. A reconnect is a new stream object. */
 public interface InboundStream {
   /**
@@ -32,18 +34,39 @@ public interface InboundStream {
   void acknowledge(long nextPosition);
 
   /**
-   * As {@link #acknowledge(long)}, and tells the sender how many records of its run before that
-   * position were not kept. Count on from {@link #knownRejections}. One thread at a time may call
-   * it.
+   * As {@link #acknowledge(long)}, and tells the sender how many records of its run were not kept.
+   * Count on from {@link #receipt}. One thread at a time may call it.
    */
-  default void acknowledge(long nextPosition, Rejections rejections) {
-    acknowledge(nextPosition);
+  default void acknowledge(Receipt receipt) {
+    acknowledge(receipt.position());
   }
 
-  /** What earlier receivers told a ring sender of the records before {@link #oldestPosition}. */
-  default Rejections knownRejections() {
-    return Rejections.NONE;
+  /** The newest receipt that a ring sender holds from earlier connections. */
+  default Receipt receipt() {
+    return Receipt.NONE;
   }
+
+  /** The first description that the sender gave in its handshake, if any. */
+  default @Nullable Description description() {
+    return null;
+  }
+
+  /** The description of one of its records. It is the same object for each record that has it. */
+  default @Nullable Description descriptionOf(InboundRecord record) {
+    return description();
+  }
+
+  /** Ends a ring's connection in place of {@link #resume}, and tells the sender why. */
+  default void refuse(String causeAndRemedy) {}
+
+  /**
+   * Asks a ring sender for its {@linkplain InboundHandler#onTally tallies}. Call it before {@link
+   * #resume}, and answer the last tally with {@link #confirmEnd}, for which the sender waits.
+   */
+  default void requestTallies() {}
+
+  /** Tells the sender that the end of its run is on record. Any thread may call it. */
+  default void confirmEnd() {}
 
   /** The counts of all streams with this name. */
   StreamCounters counters();

@@ -9,6 +9,7 @@ public final class LinkException extends RuntimeException {
   private enum Kind {
     ORDERLY,
     PASSING,
+    REFUSAL,
     PERMANENT
   }
 
@@ -29,6 +30,11 @@ public final class LinkException extends RuntimeException {
     return new LinkException(message, Kind.PASSING, null);
   }
 
+  /** A receiver will not serve a sender, until one of the two is set up otherwise. */
+  public static LinkException refusal(String message) {
+    return new LinkException(message, Kind.REFUSAL, null);
+  }
+
   /** A fault that waiting cannot mend, such as a missing library. */
   public static LinkException permanent(String message) {
     return new LinkException(message, Kind.PERMANENT, null);
@@ -41,6 +47,10 @@ public final class LinkException extends RuntimeException {
 
   public boolean isPermanent() {
     return kind == Kind.PERMANENT;
+  }
+
+  public boolean isRefusal() {
+    return kind == Kind.REFUSAL;
   }
 
   public boolean isOrderly() {

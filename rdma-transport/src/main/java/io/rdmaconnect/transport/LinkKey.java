@@ -111,7 +111,7 @@ public enum LinkKey implements Declared {
   REPLAY_SPEED(
       Group.FLOW.key("replay.speed", Rule.decimal(0, 1_000_000), "0"),
       "Sends records at this multiple of the pace of their timestamps: 1 is as recorded. 0 sends"
-          + " them at once.",
+          + " them at once. Where the timestamps step back, or ahead by ten minutes, it paces on from there.",
       Direction.OUTBOUND),
   IDLE_STRATEGY(
       Group.FLOW.key("rdma.idle.strategy", oneOf("backoff", "spin", "sleep"), "backoff"),

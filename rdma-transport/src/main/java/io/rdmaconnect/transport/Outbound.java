@@ -1,6 +1,7 @@
 package io.rdmaconnect.transport;
 
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +31,16 @@ public interface Outbound extends AutoCloseable {
    * @param name names the thread and the link's log lines
    */
   static Outbound open(String name, LinkSettings settings, Reconnect reconnect) {
-    return TransportProvider.INSTANCE.openOutbound(name, settings, reconnect, true);
+    return open(name, settings, reconnect, List.of());
+  }
+
+  /**
+   * The same, for a sender that describes itself in each handshake. The first description is that
+   * of the run, and of each record that has no other.
+   */
+  static Outbound open(
+      String name, LinkSettings settings, Reconnect reconnect, List<Description> descriptions) {
+    return TransportProvider.INSTANCE.openOutbound(name, settings, reconnect, descriptions, true);
   }
 
   /**
@@ -39,7 +49,7 @@ public interface Outbound extends AutoCloseable {
    * from the same thread.
    */
   static Outbound openWithoutThread(String name, LinkSettings settings, Reconnect reconnect) {
-    return TransportProvider.INSTANCE.openOutbound(name, settings, reconnect, false);
+    return TransportProvider.INSTANCE.openOutbound(name, settings, reconnect, List.of(), false);
   }
 
   /** Lets {@linkplain #append appended} records leave. With no thread, it does a round of work. */
@@ -82,6 +92,14 @@ public interface Outbound extends AutoCloseable {
    */
   default Rejections rejections() {
     return Rejections.NONE;
+  }
+
+  /**
+   * Ends the run, and waits until every record is acknowledged and a receiver that records runs has
+   * put the end on record. Offer nothing after it. It may be called again to wait longer.
+   */
+  default boolean finish(Duration wait) {
+    return awaitAcknowledged(offered(), wait);
   }
 
   /** The report of a peer that waits for {@link #restart}, or null. Cheap. */

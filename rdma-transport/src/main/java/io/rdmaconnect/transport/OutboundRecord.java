@@ -17,6 +17,7 @@ public final class OutboundRecord {
   private @Nullable String topic;
   private int partition = -1;
   private long offset = -1;
+  private @Nullable Description description;
 
   public OutboundRecord key(byte @Nullable [] key) {
     this.key = key;
@@ -81,6 +82,16 @@ public final class OutboundRecord {
     this.partition = partition;
     this.offset = offset;
     return this;
+  }
+
+  /** Describes a record that has an origin, if it differs from the link's first description. */
+  public OutboundRecord description(@Nullable Description description) {
+    this.description = description;
+    return this;
+  }
+
+  public @Nullable Description description() {
+    return description;
   }
 
   public @Nullable String topic() {

@@ -24,7 +24,11 @@ public abstract class TransportProvider {
   protected abstract Inbound openInbound(String name, LinkSettings settings, boolean ownThread);
 
   protected abstract Outbound openOutbound(
-      String name, LinkSettings settings, Outbound.Reconnect reconnect, boolean ownThread);
+      String name,
+      LinkSettings settings,
+      Outbound.Reconnect reconnect,
+      List<Description> descriptions,
+      boolean ownThread);
 
   protected abstract List<Header> encode(List<Header> headers);
 

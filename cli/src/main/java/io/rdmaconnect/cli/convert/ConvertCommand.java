@@ -8,11 +8,17 @@ import io.rdmaconnect.cli.options.CommandConfig;
 import io.rdmaconnect.cli.options.FormatPair;
 import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.FormatKey;
+import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.SampleReader;
 import io.rdmaconnect.formats.SampleWriter;
+import io.rdmaconnect.formats.Signal;
+import io.rdmaconnect.formats.SignalType;
+import io.rdmaconnect.formats.Signals;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +72,7 @@ public final class ConvertCommand implements Callable<Integer> {
   Map<String, String> connectorKeys = new LinkedHashMap<>();
 
   private final Console console;
+  private @Nullable SampleWriter writer;
 
   public ConvertCommand(Console console) {
     this.console = console;
@@ -74,16 +81,13 @@ public final class ConvertCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     FormatPair formats = formats();
-    SampleWriter writer = formats.to().newCodec().writer(console.out());
     try {
       try {
-        copy(
-            formats.from().newCodec().reader(new Input(console.in(), () -> flush(writer))), writer);
+        copy(formats.from().newCodec().reader(new Input(console.in(), this::flush)), formats.to());
       } catch (FormatException e) {
-        writer.flush();
+        flush();
         throw Failure.of(e.getMessage(), e);
       }
-      writer.finish();
     } catch (IOException e) {
       throw Failure.ofOutput(e);
     }
@@ -107,15 +111,40 @@ public final class ConvertCommand implements Callable<Integer> {
     return formats;
   }
 
-  private static void copy(SampleReader reader, SampleWriter writer) throws IOException {
+  private void copy(SampleReader reader, FormatSettings format) throws IOException {
     var sample = new Sample();
-    while (read(reader, sample)) {
+    boolean found = read(reader, sample);
+    SampleWriter out = withNames(format, reader.signals()).newCodec().writer(console.out());
+    writer = out;
+    for (; found; found = read(reader, sample)) {
       try {
-        writer.write(sample);
+        out.write(sample);
       } catch (FormatException e) {
         throw e.at(reader.position());
       }
     }
+    out.finish();
+  }
+
+  /** The input's own names and units are kept, unless the user has given others. */
+  private static FormatSettings withNames(FormatSettings format, Signals ofInput) {
+    if (!ofInput.isNamed() || format.signals().isNamed()) {
+      return format;
+    }
+    if (format.signals().isDeclared() && format.signals().size() != ofInput.size()) {
+      return format;
+    }
+    List<Signal> typed = new ArrayList<>();
+    for (Signal signal : ofInput.list()) {
+      SignalType type =
+          format.signals().isDeclared() ? format.signals().type(typed.size()) : signal.type();
+      typed.add(new Signal(signal.name(), type, signal.unit()));
+    }
+    // Avro has names only as the fields of a record, each with its type.
+    boolean needsTypes = format.format().equals("avro") && format.text(FormatKey.SCHEMA).isEmpty();
+    return needsTypes
+        ? format.withSignals(Signals.of(typed))
+        : format.withLabels(Signals.of(typed));
   }
 
   private static boolean read(SampleReader reader, Sample into) {
@@ -126,9 +155,11 @@ public final class ConvertCommand implements Callable<Integer> {
     }
   }
 
-  private static void flush(SampleWriter writer) {
+  private void flush() {
     try {
-      writer.flush();
+      if (writer != null) {
+        writer.flush();
+      }
     } catch (IOException e) {
       throw Failure.ofOutput(e);
     }

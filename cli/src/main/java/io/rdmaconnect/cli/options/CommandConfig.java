@@ -60,9 +60,12 @@ public final class CommandConfig {
 
   /** On rc a sender speaks send and a receiver ring, to pair with the connectors' defaults. */
   public LinkSettings link(Direction direction) {
+    return link(direction, direction == Direction.OUTBOUND ? Protocol.SEND : Protocol.RING);
+  }
+
+  public LinkSettings link(Direction direction, Protocol onRc) {
     try {
-      return LinkSettings.parse(
-          values, direction, direction == Direction.OUTBOUND ? Protocol.SEND : Protocol.RING);
+      return LinkSettings.parse(values, direction, onRc);
     } catch (SettingsException e) {
       throw Failure.usage(withOptionNames(String.valueOf(e.getMessage())));
     }
@@ -89,6 +92,10 @@ public final class CommandConfig {
       format = FormatSettings.parse(keys);
     } catch (FormatException e) {
       throw Failure.usage(e.getMessage());
+    }
+    if (format.takesPeersSignals()) {
+      throw Failure.usage(
+          "signals=peer is a source's setting. Give a list, or none: receive takes its peer's by itself.");
     }
     if (format.format().equals(Formats.CONVERTER)) {
       throw Failure.usage(

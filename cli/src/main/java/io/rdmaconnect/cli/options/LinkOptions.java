@@ -10,7 +10,7 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that {@code send} and {@code receive} share. */
+/** The options that {@code send}, {@code receive} and {@code replay} share. */
 public final class LinkOptions {
   @Option(
       names = "--listen",
@@ -54,7 +54,8 @@ public final class LinkOptions {
   @Option(
       names = "--signals",
       paramLabel = "LIST",
-      description = "Such as 3f2i1b, or name:type[:unit],... Default: all floats.")
+      description =
+          "Such as 3f2i1b, or name:type[:unit],... Default: as described, else all floats.")
   @Nullable String signals;
 
   @Option(names = "--count", paramLabel = "N", description = "Stop after N samples.")

@@ -17,26 +17,27 @@ public final class LiveView implements AutoCloseable {
   private static final int MIN_COLUMNS = Panel.MARGIN + 10;
   private static final int MIN_ROWS = 6;
 
-  private final Signals signals;
   private final Console console;
   private final RateHistory rates = new RateHistory(System.nanoTime());
-  private SignalPlot plot;
+  private Signals signals = Signals.UNDECLARED;
+  private SignalPlot plot = new SignalPlot(signals);
   private @Nullable Object followed;
   private int silentFrames;
   private long lastFrameNanos;
   private boolean entered;
 
-  public LiveView(Signals signals, Console console) {
-    this.signals = signals;
+  public LiveView(Console console) {
     this.console = console;
-    this.plot = new SignalPlot(signals);
   }
 
   /** Takes a sample. Of several senders it follows the first, until that one falls silent. */
   @SuppressWarnings("ReferenceEquality") // Senders are compared by identity.
-  public void add(Object sender, Sample sample, long missingBefore) {
-    if (sender != followed && (followed == null || silentFrames >= SILENT_FRAMES_TO_SWITCH)) {
+  public void add(Object sender, Signals ofSample, Sample sample, long missingBefore) {
+    if (sender == followed
+        ? !ofSample.equals(signals)
+        : followed == null || silentFrames >= SILENT_FRAMES_TO_SWITCH) {
       followed = sender;
+      signals = ofSample;
       plot = new SignalPlot(signals);
     }
     if (sender == followed) {

@@ -4,9 +4,11 @@ import io.rdmaconnect.cli.console.Console;
 import io.rdmaconnect.cli.console.Failure;
 import io.rdmaconnect.cli.console.LinkMonitor;
 import io.rdmaconnect.cli.options.CommandConfig;
+import io.rdmaconnect.cli.options.FileKinds;
 import io.rdmaconnect.cli.options.LinkOptions;
 import io.rdmaconnect.cli.options.SecondsConverter;
 import io.rdmaconnect.cli.plot.LiveView;
+import io.rdmaconnect.formats.FormatKey;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.Inbound;
@@ -14,6 +16,7 @@ import io.rdmaconnect.transport.LinkSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -29,6 +32,9 @@ import picocli.CommandLine.Option;
     },
     footer = "%nExample: rdma-connect receive --listen 0.0.0.0:1338 --output run.jsonl")
 public final class ReceiveCommand implements Callable<Integer> {
+  private static final Set<String> OTHER_KINDS =
+      Set.of("csv", "tsv", "avro", "parquet", "cfg", "cff", "svg", "xlsx", "mat");
+
   @Mixin LinkOptions options = new LinkOptions();
 
   @Option(
@@ -64,7 +70,7 @@ public final class ReceiveCommand implements Callable<Integer> {
     LinkSettings settings = keys.link(Direction.INBOUND);
     FormatSettings format = keys.format();
     OptionalLong count = options.count();
-    LiveView view = view(format);
+    LiveView view = view();
     keys.warnOfUnusedKeys(Direction.INBOUND, console);
     var positions = new OutputPositions();
     var counter = new GapCounter(settings.protocol(), format);
@@ -82,11 +88,14 @@ public final class ReceiveCommand implements Callable<Integer> {
       if (maxLines == 0) {
         return 0;
       }
-      Receiver.SampleListener listener = view == null ? (_, _, _) -> {} : view::add;
+      Receiver.SampleListener listener = view == null ? (_, _, _, _) -> {} : view::add;
       var receiver =
           new Receiver(
               settings.protocol(),
-              format,
+              new PeerFormats(
+                  format,
+                  keys.asMap().keySet().stream()
+                      .anyMatch(key -> key.startsWith(FormatKey.FORMAT.key()))),
               output,
               positions,
               counter,
@@ -103,7 +112,7 @@ public final class ReceiveCommand implements Callable<Integer> {
     }
   }
 
-  private @Nullable LiveView view(FormatSettings format) {
+  private @Nullable LiveView view() {
     if (!plot) {
       return null;
     }
@@ -111,11 +120,22 @@ public final class ReceiveCommand implements Callable<Integer> {
       console.say("Standard output is no terminal, so --plot has no effect.");
       return null;
     }
-    return new LiveView(format.signals(), console);
+    return new LiveView(console);
+  }
+
+  /** A file that has JSON lines already is resumed under any name. */
+  private static void checkKind(Path file) {
+    String extension = FileKinds.extensionOf(file);
+    if (OTHER_KINDS.contains(extension) && file.toFile().length() == 0) {
+      throw Failure.usage(
+          "receive writes JSON lines, which a .%s file does not hold. Name a .jsonl file, and use convert on it. To get this kind from Kafka, use export."
+              .formatted(extension));
+    }
   }
 
   private Output output(OutputPositions positions, GapCounter counter, boolean plotting) {
     if (file != null) {
+      checkKind(file);
       return OutputFile.open(file, positions, counter::countEarlier, console::say);
     }
     return quiet || plotting ? Output.NOWHERE : new StandardOutput(console.out());

@@ -5,17 +5,18 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.rdmaconnect.common.RateLimitedLog;
 import io.rdmaconnect.common.sequence.SequenceTracker;
 import io.rdmaconnect.formats.FormatException;
-import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.JsonLine;
 import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.SampleBatch;
 import io.rdmaconnect.formats.SampleCodec;
+import io.rdmaconnect.formats.Signals;
 import io.rdmaconnect.transport.Header;
 import io.rdmaconnect.transport.InboundHandler;
 import io.rdmaconnect.transport.InboundRecord;
 import io.rdmaconnect.transport.InboundStream;
 import io.rdmaconnect.transport.PartitionPosition;
 import io.rdmaconnect.transport.Protocol;
+import io.rdmaconnect.transport.Receipt;
 import io.rdmaconnect.transport.Rejections;
 import io.rdmaconnect.transport.Resume;
 import java.util.ArrayList;
@@ -23,7 +24,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Turns a link's records into lines, and acknowledges each only once its lines are written. */
 final class Receiver implements InboundHandler {
@@ -36,7 +36,7 @@ final class Receiver implements InboundHandler {
   /** Sees each sample that is written. */
   interface SampleListener {
     /** The sample is valid during the call. The sender is one object for each sender or key. */
-    void sample(Object sender, Sample sample, long missingBefore);
+    void sample(Object sender, Signals signals, Sample sample, long missingBefore);
   }
 
   private static final class Peer {
@@ -52,7 +52,7 @@ final class Receiver implements InboundHandler {
   }
 
   private final Protocol protocol;
-  private final @Nullable SampleCodec codec;
+  private final PeerFormats formats;
   private final Output output;
   private final OutputPositions positions;
 
@@ -71,10 +71,11 @@ final class Receiver implements InboundHandler {
   private final IdentityHashMap<InboundStream, Peer> peers = new IdentityHashMap<>();
   private final SampleBatch samples = new SampleBatch();
   private final JsonLine line = new JsonLine();
+  private Signals signals = Signals.UNDECLARED;
 
   Receiver(
       Protocol protocol,
-      FormatSettings format,
+      PeerFormats formats,
       Output output,
       OutputPositions positions,
       GapCounter counter,
@@ -82,7 +83,7 @@ final class Receiver implements InboundHandler {
       SampleListener listener,
       long maxLines) {
     this.protocol = protocol;
-    this.codec = format.hasCodec() ? format.newCodec() : null;
+    this.formats = formats;
     this.output = output;
     this.positions = positions;
     this.say = say;
@@ -113,7 +114,7 @@ final class Receiver implements InboundHandler {
         (stream, peer) -> {
           if (peer.written.next() > peer.acknowledged) {
             peer.acknowledged = peer.written.next();
-            stream.acknowledge(peer.acknowledged, peer.written.rejections);
+            stream.acknowledge(new Receipt(peer.acknowledged, peer.written.rejections));
           }
         });
     peers.values().removeIf(peer -> peer.ended);
@@ -126,9 +127,19 @@ final class Receiver implements InboundHandler {
     var peer = new Peer(run, protocol == Protocol.RING ? positions.of(run) : new OutputPosition());
     long untold = peer.written.holesFrom(stream.oldestPosition());
     Rejections known =
-        stream.knownRejections().plus(untold, "An earlier receive left them out. See its log.");
+        stream
+            .receipt()
+            .rejections()
+            .plus(untold, "An earlier receive left them out. See its log.");
     peer.written.rejections = peer.written.rejections.orLater(known);
     peers.put(stream, peer);
+    try {
+      var _ = formats.of(stream.description());
+    } catch (FormatException e) {
+      rejections.warn(() -> "Refused " + stream.name() + ": " + e.getMessage());
+      stream.refuse(String.valueOf(e.getMessage()));
+      return;
+    }
     // A sink takes the reported offsets as committed, so commit the output first.
     output.commit();
     List<PartitionPosition> partitions = new ArrayList<>(positions.partitionPositions());
@@ -144,18 +155,22 @@ final class Receiver implements InboundHandler {
       return;
     }
     Peer peer = peerOf(stream);
-    line.clear().setKey(record.key());
+    line.clear().setKey(record.key()).setStream(stream.name());
     String topic = record.topic();
     if (topic != null) {
       line.setPosition(topic, record.partition(), record.offset());
       reportJump(record, topic);
     }
-    if (codec == null || record.valueLength() < 0) {
-      line.setValue(record.value());
-      write(stream, peer, record, 0);
-      return;
-    }
+    samples.clear();
     try {
+      PeerFormats.Layout layout = formats.of(stream.descriptionOf(record));
+      SampleCodec codec = layout.codec();
+      if (codec == null || record.valueLength() < 0) {
+        line.setValue(record.value());
+        write(stream, peer, record, 0);
+        return;
+      }
+      signals = layout.signals();
       codec.decode(record.array(), record.valueOffset(), record.valueLength(), samples);
     } catch (FormatException e) {
       reject(describe(stream, record), e.getMessage());
@@ -260,7 +275,7 @@ final class Receiver implements InboundHandler {
               "Gap in %s: %d samples are missing before sequence %s."
                   .formatted(stream.name(), missing, Long.toUnsignedString(sample.sequence())));
     }
-    listener.sample(sequences, sample, missing);
+    listener.sample(sequences, signals, sample, missing);
   }
 
   private void reportJump(InboundRecord record, String topic) {

@@ -77,7 +77,10 @@ final class WrittenLines {
     return -1;
   }
 
-  /** A file may have been saved with other line ends, or written by an earlier release. */
+  /**
+   * A file may have been saved with other line ends, or written by an earlier release or from
+   * another sink.
+   */
   private boolean isSameButForSpelling(JsonLine line) {
     if (text.size() <= 2) {
       return false;
@@ -89,7 +92,7 @@ final class WrittenLines {
     if (candidate.offset() != line.offset()) {
       return false;
     }
-    candidate.writeTo(found.clear());
+    candidate.setStream(line.stream()).writeTo(found.clear());
     return isSame(found, wanted);
   }
 

@@ -3,20 +3,24 @@ package io.rdmaconnect.cli.send;
 import io.rdmaconnect.cli.console.Console;
 import io.rdmaconnect.cli.console.Failure;
 import io.rdmaconnect.cli.console.Input;
+import io.rdmaconnect.cli.options.FileKinds;
 import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.JsonLine;
 import io.rdmaconnect.formats.JsonLineReader;
 import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.SampleReader;
+import io.rdmaconnect.formats.Signals;
+import io.rdmaconnect.transport.Description;
 import io.rdmaconnect.transport.OutboundRecord;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.util.Locale;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The records of a file or of standard input, read as they are needed. */
 final class FileInput implements RecordInput {
@@ -34,6 +38,8 @@ final class FileInput implements RecordInput {
   private final Reader reader;
   private final Supplier<String> position;
   private final JsonLine line = new JsonLine();
+  private final Supplier<Signals> signals;
+  private @Nullable BooleanSupplier first;
   private long nextSequence;
 
   /** Opens the file, or standard input for {@code -}. */
@@ -52,26 +58,48 @@ final class FileInput implements RecordInput {
       var lines = new JsonLineReader(in, settings.signals());
       reader = lines::read;
       position = lines::position;
+      signals = () -> Signals.UNDECLARED;
     } else {
       SampleReader samples = settings.newCodec().reader(in);
       reader = into -> samples.read(into.setSample(into.sample()).sample());
       position = samples::position;
+      signals = samples::signals;
     }
   }
 
   /** The format that a file's name suggests. */
   static String formatOf(Path file) {
-    String name = file.toString().toLowerCase(Locale.ROOT);
-    String extension = name.substring(name.lastIndexOf('.') + 1);
-    return switch (extension) {
-      case "csv", "tsv", "json", "avro" -> extension;
-      case "dat" -> "villas.human";
-      default -> JSONL;
-    };
+    return FileKinds.formatOf(file).orElse(JSONL);
+  }
+
+  @Override
+  public Description description() {
+    return encoder.describe(this::named);
+  }
+
+  /** The signals that the file names. It reads the first record for them, if the format has any. */
+  private Signals named() {
+    if (!format.equals(JSONL) && first == null) {
+      try {
+        boolean found = advance();
+        first = () -> found;
+      } catch (Failure fault) {
+        first =
+            () -> {
+              throw fault;
+            };
+      }
+    }
+    return signals.get();
   }
 
   @Override
   public boolean advance() {
+    BooleanSupplier readAhead = first;
+    if (readAhead != null) {
+      first = null;
+      return readAhead.getAsBoolean();
+    }
     try {
       boolean found = reader.read(line);
       if (found && line.content() == JsonLine.Content.NONE) {

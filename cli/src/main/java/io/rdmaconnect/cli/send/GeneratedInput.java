@@ -2,6 +2,7 @@ package io.rdmaconnect.cli.send;
 
 import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.Signals;
+import io.rdmaconnect.transport.Description;
 import io.rdmaconnect.transport.OutboundRecord;
 
 /** The {@link Grid}'s samples from 0, without end. */
@@ -25,6 +26,11 @@ final class GeneratedInput implements RecordInput {
   @Override
   public OutboundRecord record() {
     return encoder.ofSample(Grid.fill(sample, sequence, signals), null);
+  }
+
+  @Override
+  public Description description() {
+    return encoder.describeFloats(Grid.VALUES);
   }
 
   @Override

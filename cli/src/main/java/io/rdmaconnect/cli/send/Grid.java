@@ -10,7 +10,7 @@ public final class Grid {
       "va:float:V,vb:float:V,vc:float:V,ia:float:A,ib:float:A,ic:float:A,frequency:float:Hz,"
           + "active_power:float:W,reactive_power:float:var,time:float:s";
 
-  private static final int VALUES = 10;
+  static final int VALUES = 10;
   private static final int SAMPLES_PER_SECOND = 10_000;
   private static final long STEP_NANOS = 1_000_000_000L / SAMPLES_PER_SECOND;
   private static final int CYCLE = 200;

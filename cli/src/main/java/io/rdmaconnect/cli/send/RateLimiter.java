@@ -1,7 +1,7 @@
 package io.rdmaconnect.cli.send;
 
 /** Spaces records evenly. Due times count from the start, so late wake-ups cause no drift. */
-final class RateLimiter {
+final class RateLimiter implements Schedule {
   /** After a longer stall the schedule restarts, since catching up could overrun the receiver. */
   private static final long MAX_LAG_NANOS = 100_000_000;
 
@@ -13,8 +13,8 @@ final class RateLimiter {
     this.intervalNanos = 1e9 / perSecond;
   }
 
-  /** Returns 0 and counts a record if one is due, or else the nanoseconds to wait. */
-  long tryAcquire(long nowNanos) {
+  @Override
+  public long tryAcquire(long nowNanos) {
     long wait = (long) (acquired * intervalNanos) - (nowNanos - startNanos);
     if (acquired == 0 || wait < -MAX_LAG_NANOS) {
       startNanos = nowNanos;

@@ -6,12 +6,18 @@ import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Formats;
 import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.SampleCodec;
+import io.rdmaconnect.formats.Signal;
+import io.rdmaconnect.formats.SignalType;
+import io.rdmaconnect.formats.Signals;
+import io.rdmaconnect.transport.Description;
 import io.rdmaconnect.transport.OutboundRecord;
 import java.time.Instant;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes samples and values in the link's format. Every call reuses the same record. */
 final class RecordEncoder {
+  private final FormatSettings format;
   private final SampleCodec codec;
   private final boolean takesBytes;
   private final byte @Nullable [] defaultKey;
@@ -21,12 +27,38 @@ final class RecordEncoder {
 
   /** With the format bytes, a sample goes as a frame of the default format. */
   RecordEncoder(FormatSettings format, byte @Nullable [] defaultKey, boolean stampsWallClock) {
+    this.format = format;
     this.takesBytes = !format.hasCodec();
     this.codec =
         (takesBytes ? FormatSettings.of(Formats.DEFAULT, format.signals().toString()) : format)
             .newCodec();
     this.defaultKey = defaultKey;
     this.stampsWallClock = stampsWallClock;
+  }
+
+  /** With no list of signals, all go as floats, under the names that their file gives. */
+  Description describe(Supplier<Signals> ofFile) {
+    // In Avro the names are part of the layout, which has none without a list.
+    if (takesBytes || format.signals().isDeclared() || format.format().equals("avro")) {
+      return describeAs(format.signals().toString());
+    }
+    Signals named = ofFile.get();
+    Signals floats =
+        Signals.ofFile(
+            named.list().stream()
+                .map(each -> new Signal(each.name(), SignalType.FLOAT, each.unit()))
+                .toList());
+    return describeAs(floats.toString()).withNamesOnly();
+  }
+
+  Description describeFloats(int count) {
+    return describeAs(format.signals().isDeclared() ? format.signals().toString() : count + "f");
+  }
+
+  private Description describeAs(String signals) {
+    return takesBytes
+        ? Description.NONE
+        : Description.of(format.format(), format.options(), signals);
   }
 
   OutboundRecord ofSample(Sample sample, byte @Nullable [] key) {

@@ -1,14 +1,20 @@
 package io.rdmaconnect.cli.send;
 
+import io.rdmaconnect.transport.Description;
 import io.rdmaconnect.transport.OutboundRecord;
 
 /** Where the records to send come from. */
-interface RecordInput extends AutoCloseable {
+public interface RecordInput extends AutoCloseable {
   /** Moves to the next record, and may wait for it. Returns false at the end. */
   boolean advance();
 
   /** Encodes the record, which is valid until the next call. --wall-clock is read at this point. */
   OutboundRecord record();
+
+  /** What a ring's peer is told of the records. */
+  default Description description() {
+    return Description.NONE;
+  }
 
   /** Says which record this is, for error messages. */
   String position();

@@ -12,6 +12,7 @@ import io.rdmaconnect.cli.options.SecondsConverter;
 import io.rdmaconnect.formats.FormatKey;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Formats;
+import io.rdmaconnect.transport.Description;
 import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.LinkKey;
 import io.rdmaconnect.transport.LinkSettings;
@@ -20,6 +21,7 @@ import io.rdmaconnect.transport.Protocol;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +70,18 @@ public final class SendCommand implements Callable<Integer> {
   @Nullable String stream;
 
   @Option(
+      names = "--run",
+      paramLabel = "NAME",
+      description = "The run's name. Runs with one name are one experiment.")
+  String run = "";
+
+  @Option(
+      names = "--tag",
+      paramLabel = "KEY=VALUE",
+      description = "A note to keep with the run. Repeatable.")
+  Map<String, String> tags = new LinkedHashMap<>();
+
+  @Option(
       names = "--key",
       paramLabel = "TEXT",
       description =
@@ -95,24 +109,41 @@ public final class SendCommand implements Callable<Integer> {
     CommandConfig keys = options.keys().option("--stream", LinkKey.STREAM_NAME.key(), stream);
     LinkSettings settings = keys.link(Direction.OUTBOUND);
     long limit = options.count().orElse(Long.MAX_VALUE);
-    RateLimiter limiter = limiter();
+    Schedule schedule = schedule();
     keys.warnOfUnusedKeys(Direction.OUTBOUND, console);
     if (key != null && settings.protocol() == Protocol.SEND) {
       console.say("--key has no effect: the send protocol carries no keys. Use --protocol ring.");
     }
+    if ((!run.isEmpty() || !tags.isEmpty()) && settings.protocol() != Protocol.RING) {
+      throw Failure.usage(
+          "Only a ring carries --run and --tag. Use --protocol ring here and on the source.");
+    }
     console.stop().awaitOnSignal();
     try (RecordInput records = openInput(keys);
-        Outbound link = Outbound.open("send", settings, Outbound.Reconnect.RESEND)) {
-      var sender = new Sender(link, settings, limiter, timeout, console);
+        Outbound link =
+            Outbound.open(
+                "send",
+                settings,
+                Outbound.Reconnect.RESEND,
+                settings.protocol() == Protocol.SEND ? List.of() : List.of(describe(records)))) {
+      var sender = new Sender(link, settings, schedule, timeout, console);
       return sender.send(records, limit) ? 0 : Failure.FAILED;
     }
   }
 
-  private @Nullable RateLimiter limiter() {
+  private Schedule schedule() {
     if (!Double.isFinite(rate) || rate < 0) {
       throw Failure.usage("--rate is " + rate + ". Give the samples a second, such as 10000.");
     }
-    return rate == 0 ? null : new RateLimiter(rate);
+    return rate == 0 ? Schedule.AT_ONCE : new RateLimiter(rate);
+  }
+
+  private Description describe(RecordInput records) {
+    try {
+      return records.description().withRun(rate, run, tags);
+    } catch (IllegalArgumentException e) {
+      throw Failure.usage(String.valueOf(e.getMessage()));
+    }
   }
 
   private RecordInput openInput(CommandConfig keys) {

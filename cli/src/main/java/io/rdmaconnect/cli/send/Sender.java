@@ -14,10 +14,9 @@ import io.rdmaconnect.transport.RecordRefusedException;
 import io.rdmaconnect.transport.Rejections;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
 
 /** Offers an input's records to a link, and waits until the peer has them all. */
-final class Sender {
+public final class Sender {
   /** The longest wait before looking at the link, the timeout and the stop request again. */
   private static final Duration MAX_WAIT = Duration.ofMillis(50);
 
@@ -26,27 +25,24 @@ final class Sender {
 
   private final Outbound link;
   private final LinkSettings settings;
-  private final @Nullable RateLimiter limiter;
+  private final Schedule schedule;
   private final Console console;
   private final LinkMonitor monitor;
   private long lastCheckNanos = System.nanoTime();
   private boolean warnedOfRejections;
+  private boolean isFinishing;
 
-  Sender(
-      Outbound link,
-      LinkSettings settings,
-      @Nullable RateLimiter limiter,
-      Duration timeout,
-      Console console) {
+  public Sender(
+      Outbound link, LinkSettings settings, Schedule schedule, Duration timeout, Console console) {
     this.link = link;
     this.settings = settings;
-    this.limiter = limiter;
+    this.schedule = schedule;
     this.console = console;
     this.monitor = new LinkMonitor(settings, timeout, console::say);
   }
 
   /** Sends up to {@code limit} records, and returns false after a stop or a rejection. */
-  boolean send(RecordInput records, long limit) {
+  public boolean send(RecordInput records, long limit) {
     try {
       while (link.offered() < limit && !isStopping() && advance(records)) {
         if (link.offered() == 0) {
@@ -56,6 +52,7 @@ final class Sender {
         offer(records);
       }
       awaitAcknowledged();
+      finish();
       return !isStopping() && link.rejections().count() == 0;
     } finally {
       monitor.count(link.acknowledged());
@@ -102,10 +99,7 @@ final class Sender {
   }
 
   private void throttle() {
-    if (limiter == null) {
-      return;
-    }
-    for (long wait; !isStopping() && (wait = limiter.tryAcquire(System.nanoTime())) > 0; ) {
+    for (long wait; !isStopping() && (wait = schedule.tryAcquire(System.nanoTime())) > 0; ) {
       LockSupport.parkNanos(Math.min(wait, MAX_WAIT.toNanos()));
       checkLinkIfDue();
     }
@@ -120,6 +114,18 @@ final class Sender {
     }
   }
 
+  /** Gives the peer the closing count, by which a source knows that the run is complete. */
+  private void finish() {
+    isFinishing = true;
+    monitor.restartTimeout();
+    while (!isStopping() && !link.finish(MAX_WAIT)) {
+      checkLink();
+    }
+    if (isStopping() && link.status().state() == LinkState.CONNECTED) {
+      var _ = link.finish(GRACE_AFTER_STOP);
+    }
+  }
+
   private void checkLinkIfDue() {
     if (System.nanoTime() - lastCheckNanos >= MAX_WAIT.toNanos()) {
       checkLink();
@@ -131,7 +137,8 @@ final class Sender {
     LinkStatus status = link.status();
     long acknowledged = link.acknowledged();
     monitor.observe(status, acknowledged);
-    if (acknowledged == link.offered()
+    if (!isFinishing
+        && acknowledged == link.offered()
         && (acknowledged > 0 || status.state() == LinkState.CONNECTED)) {
       monitor.restartTimeout();
     }

@@ -44,11 +44,11 @@ class LiveViewTest {
       @ForAll("samples") List<List<Double>> samples,
       @ForAll @IntRange(min = 1, max = 200) int columns,
       @ForAll @IntRange(min = 1, max = 60) int rows) {
-    LiveView view = view("");
+    LiveView view = view();
     for (List<Double> values : samples) {
       var sample = new Sample();
       values.forEach(sample::addFloat);
-      view.add(this, sample, values.size() % 3);
+      view.add(this, Signals.UNDECLARED, sample, values.size() % 3);
     }
 
     assertThat(plain(view, columns, rows))
@@ -59,10 +59,11 @@ class LiveViewTest {
 
   @Example
   void aRampRisesFromLeftToRightAndAGapBreaksIt() {
-    LiveView view = view("up:float:V");
+    LiveView view = view();
+    Signals up = Signals.parse("up:float:V");
     for (int i = 0; i < 500; i++) {
-      view.add(this, new Sample().addFloat(i), i == 250 ? 100 : 0);
-      view.add("another sender", new Sample().addFloat(-1e6), 0);
+      view.add(this, up, new Sample().addFloat(i), i == 250 ? 100 : 0);
+      view.add("another sender", up, new Sample().addFloat(-1e6), 0);
     }
 
     List<String> lines = plain(view, 80, 6);
@@ -75,17 +76,17 @@ class LiveViewTest {
 
   @Example
   void countsTheSignalsThatDoNotFit() {
-    LiveView view = view("");
+    LiveView view = view();
     var sample = new Sample();
     for (int i = 0; i < 100; i++) {
       sample.addFloat(i);
     }
-    view.add(this, sample, 0);
+    view.add(this, Signals.UNDECLARED, sample, 0);
 
     assertThat(plain(view, 80, 24)).contains("and 90 more signals");
   }
 
-  private static LiveView view(String signals) {
+  private static LiveView view() {
     var console =
         new Console(
             Channels.newChannel(InputStream.nullInputStream()),
@@ -93,7 +94,7 @@ class LiveViewTest {
             System.err,
             Optional::empty,
             new StopRequest());
-    return new LiveView(Signals.parse(signals), console);
+    return new LiveView(console);
   }
 
   private static List<String> plain(LiveView view, int columns, int rows) {

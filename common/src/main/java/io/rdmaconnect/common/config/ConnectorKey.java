@@ -21,6 +21,11 @@ public enum ConnectorKey implements Declared {
       declare("error.topic", topicName(), "", MEDIUM),
       "A topic that keeps each rejected message with its reason. It may hold ${stream}."
           + " Without one, they are only counted and logged."),
+  RUNS_TOPIC(
+      Scope.SOURCE,
+      declare("runs.topic", topicName(), "", MEDIUM),
+      "A topic that gets a record when each run starts and ends, which says whether all its samples"
+          + " are in Kafka. The commands that read recordings look in rdma-runs."),
   SAMPLES_PER_RECORD(
       Scope.SOURCE,
       declare("samples.per.record", Rule.integer(1, 100_000), "1", MEDIUM),
@@ -69,6 +74,11 @@ public enum ConnectorKey implements Declared {
       "Where a ring peer that connects begins. kafka is the first record that was not"
           + " acknowledged: at least once. peer is the positions that the peer reports:"
           + " exactly once, with consumer.override.isolation.level=read_committed."),
+  REPLAY_CLOCK(
+      Scope.SINK,
+      declare("replay.clock", Rule.oneOf("timestamp", "origin"), "timestamp", LOW),
+      "What replay.speed paces by, and merges partitions by. timestamp is the record's, which a"
+          + " source sets to the time of arrival. origin is each sample's origin_ns."),
   FORMAT_CONVERTER(
       Scope.BOTH,
       declare(

@@ -3,6 +3,7 @@ package io.rdmaconnect.connector.avro;
 import static java.util.Objects.requireNonNull;
 
 import io.rdmaconnect.connector.avro.registry.RegisteredSchema;
+import io.rdmaconnect.connector.avro.registry.RegistryException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
@@ -33,6 +34,19 @@ public final class RegistryConversion implements AvroConversion {
   private @Nullable RetryingRegistryClient registry;
   private boolean isKey;
 
+  private final boolean waits;
+
+  public RegistryConversion() {
+    this(true);
+  }
+
+  /**
+   * One that does not wait for a registry throws its {@link RegistryException}, as a command needs.
+   */
+  public RegistryConversion(boolean waits) {
+    this.waits = waits;
+  }
+
   @Override
   public ConfigDef config() {
     return AvroConfig.definition();
@@ -42,7 +56,7 @@ public final class RegistryConversion implements AvroConversion {
   public void configure(Map<String, ?> values, boolean isKey) {
     this.isKey = isKey;
     config = AvroConfig.parse(values, isKey);
-    registry = new RetryingRegistryClient(config.registry());
+    registry = new RetryingRegistryClient(config.registry(), waits);
   }
 
   @Override

@@ -23,10 +23,12 @@ final class RetryingRegistryClient implements AutoCloseable {
   }
 
   private final RegistryClient client;
+  private final boolean waits;
   private volatile boolean closed;
   private @Nullable TaskWatch watch;
 
-  RetryingRegistryClient(RegistrySettings settings) {
+  RetryingRegistryClient(RegistrySettings settings, boolean waits) {
+    this.waits = waits;
     client = new RegistryClient(settings, this::throwIfStopped);
   }
 
@@ -37,9 +39,9 @@ final class RetryingRegistryClient implements AutoCloseable {
    * @throws RecordHeldError if the config is wrong, or the task is stopped first
    */
   <T> T call(Call<T> call) {
-    try (TaskWatch opened = TaskWatch.ofThisThread()) {
+    try (TaskWatch opened = waits ? TaskWatch.ofThisThread() : null) {
       watch = opened;
-      return untilAnswered(call);
+      return waits ? untilAnswered(call) : call.on(client);
     } catch (InterruptedException stop) {
       Thread.currentThread().interrupt();
       throw stopped();

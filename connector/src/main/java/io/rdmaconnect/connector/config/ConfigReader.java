@@ -158,6 +158,16 @@ public final class ConfigReader {
         .orElse(false);
   }
 
+  /** In a task's config. */
+  public int taskCount() {
+    return workerKey(TaskConfigs.TASK_COUNT).map(Integer::parseInt).orElse(1);
+  }
+
+  /** Whether {@code signals} is {@code peer}, which is known even while other keys are faulty. */
+  public boolean takesPeersSignals() {
+    return values.text(FormatKey.SIGNALS).equals("peer");
+  }
+
   public TaskId taskId() {
     return new TaskId(
         workerKey("name").orElse("unnamed"),

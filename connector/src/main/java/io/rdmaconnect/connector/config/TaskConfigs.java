@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 public final class TaskConfigs {
   static final String TASK_NUMBER = "task.number";
 
-  private static final String TASK_COUNT = "task.count";
+  static final String TASK_COUNT = "task.count";
 
   /** With an address key after it, how many addresses that key has in the connector's config. */
   private static final String TOTAL = "task.total.";

@@ -77,6 +77,12 @@ public final class MetricsMBean implements DynamicMBean, AutoCloseable {
     return (double) link.bufferedBytes() / (double) Math.max(1, link.bufferCapacityBytes());
   }
 
+  public MetricsMBean addActivity(Activity activity) {
+    return add("SamplesPerSecond", double.class, activity::samplesPerSecond)
+        .add("LastSampleAgeSeconds", double.class, activity::lastSampleAgeSeconds)
+        .add("LastRejection", String.class, activity::lastRejection);
+  }
+
   public MetricsMBean addLatency(LatencyMetrics latency) {
     return add("LatencySecondsSum", double.class, latency::getLatencySecondsSum)
         .count("LatencyCount", latency::getLatencyCount)

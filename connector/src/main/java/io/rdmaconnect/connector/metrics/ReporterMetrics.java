@@ -35,8 +35,8 @@ public final class ReporterMetrics {
   }
 
   private static void add(String attribute, Supplier<?> value, PluginMetrics metrics) {
-    // A reporter makes a label of a text, and this one changes with each fault.
-    if (!attribute.equals("LinkDetail")) {
+    // A reporter makes a label of a text, and these change with each fault.
+    if (!attribute.equals("LinkDetail") && !attribute.equals("LastRejection")) {
       String name = "rdma" + attribute.replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT);
       Gauge<Object> gauge =
           (_, _) -> value.get() instanceof Boolean flag ? (flag ? 1 : 0) : value.get();

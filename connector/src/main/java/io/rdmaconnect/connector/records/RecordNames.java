@@ -20,6 +20,7 @@ public final class RecordNames {
   public static final String REASON_HEADER = "rdma.reason";
   public static final String PEER_HEADER = "rdma.peer";
   public static final String POSITION_HEADER = "rdma.position";
+  public static final String TASK_HEADER = "rdma.task";
   public static final String VALUE_HEADER = "rdma.value";
   public static final String EXPECTED_OFFSET_HEADER = "rdma.expected.offset";
   public static final String MORE_HEADER = "rdma.more";

@@ -81,6 +81,11 @@ public final class SampleValues {
     return declared;
   }
 
+  /** Whether a field is one that every sample has, and so no signal. */
+  public static boolean isOwnField(String name) {
+    return OWN_FIELDS.contains(name);
+  }
+
   /** When the source received the sample that was read last. */
   public long receivedNanos() {
     return receivedNanos;

@@ -21,6 +21,10 @@ final class ErrantRecords {
     this.reporter = reporter;
   }
 
+  boolean areTolerated() {
+    return tolerated;
+  }
+
   /**
    * Reports a record that is left out.
    *

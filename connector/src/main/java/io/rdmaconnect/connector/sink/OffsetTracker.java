@@ -126,11 +126,6 @@ final class OffsetTracker {
     }
   }
 
-  /** False in the middle of a rebalance that has taken every partition away. */
-  boolean hasAssigned() {
-    return partitions.values().stream().anyMatch(partition -> partition.assigned);
-  }
-
   boolean isAllAcknowledged() {
     return unacknowledged.isEmpty();
   }

@@ -26,7 +26,9 @@ public final class RdmaSinkTask extends SinkTask {
 
   public RdmaSinkTask() {
     this(
-        config -> Outbound.open(config.id().toString(), config.link(), config.reconnect()),
+        config ->
+            Outbound.open(
+                config.id().toString(), config.link(), config.reconnect(), config.descriptions()),
         WorkerView::of);
   }
 

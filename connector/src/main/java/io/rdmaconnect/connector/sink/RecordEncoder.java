@@ -17,15 +17,18 @@ import org.jspecify.annotations.Nullable;
 final class RecordEncoder implements AutoCloseable {
   private final ValueEncoder values;
   private final Protocol protocol;
+  private final boolean byOrigin;
   private final HeaderEncoder headerEncoder = new HeaderEncoder();
   private final OutboundRecord message = new OutboundRecord();
   private List<Header> recordHeaders = List.of();
   private boolean tombstone;
+  private long recordNanos;
   private int count;
   private int sent;
 
-  RecordEncoder(SinkConfig config) {
-    values = ValueEncoder.of(config);
+  RecordEncoder(SinkConfig config, @Nullable OriginClock clock) {
+    values = ValueEncoder.of(config, clock);
+    byOrigin = clock != null;
     protocol = config.link().protocol();
   }
 
@@ -36,6 +39,8 @@ final class RecordEncoder implements AutoCloseable {
     long nanos =
         millis == null ? OutboundRecord.NO_TIMESTAMP : TimeUnit.MILLISECONDS.toNanos(millis);
     tombstone = record.value() == null;
+    // A tombstone has no origin_ns, so in a replay by that it leaves as soon as it is next.
+    recordNanos = tombstone && byOrigin ? OutboundRecord.NO_TIMESTAMP : nanos;
     int messages;
     if (tombstone) {
       // A frame on send cannot express null, so the tombstone is left out.
@@ -44,7 +49,7 @@ final class RecordEncoder implements AutoCloseable {
       messages = values.encode(record, nanos);
     }
     message
-        .timestampNanos(nanos)
+        .timestampNanos(recordNanos)
         .origin(
             record.originalTopic(), record.originalKafkaPartition(), record.originalKafkaOffset());
     if (protocol != Protocol.SEND) {
@@ -122,7 +127,15 @@ final class RecordEncoder implements AutoCloseable {
     return message.headers(headers);
   }
 
+  /** The time of the next message. */
+  long nextNanos() {
+    return tombstone ? recordNanos : values.nanosOf(sent, recordNanos);
+  }
+
   void advance() {
+    if (!tombstone) {
+      values.onSent(sent);
+    }
     sent++;
   }
 

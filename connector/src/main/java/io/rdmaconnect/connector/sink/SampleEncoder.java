@@ -6,6 +6,7 @@ import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.SampleCodec;
 import io.rdmaconnect.formats.Signals;
+import io.rdmaconnect.transport.Description;
 import io.rdmaconnect.transport.OutboundRecord;
 import java.util.Arrays;
 import java.util.List;
@@ -19,20 +20,30 @@ final class SampleEncoder implements ValueEncoder {
   private static final long NANOS_PER_MILLI = TimeUnit.MILLISECONDS.toNanos(1);
 
   private final FormatSettings format;
+  private final @Nullable OriginClock clock;
   private final SampleValues values;
   private final Sample sample = new Sample();
   private final ByteSink bytes = new ByteSink();
   private Signals signals;
   private SampleCodec codec;
+  private Description description;
+  private long[] arrivals = new long[1];
   private int[] ends = new int[1];
   private long[] times = new long[1];
   private boolean timedByArrival;
 
-  SampleEncoder(FormatSettings format) {
+  /** The clock is null unless the replay goes by origin_ns. */
+  SampleEncoder(FormatSettings format, @Nullable OriginClock clock) {
+    this.clock = clock;
     this.format = format;
     signals = format.signals();
     values = new SampleValues(signals);
     codec = format.newCodec();
+    description = describe(format);
+  }
+
+  static Description describe(FormatSettings format) {
+    return Description.of(format.format(), format.options(), format.signals().toString());
   }
 
   @Override
@@ -45,6 +56,7 @@ final class SampleEncoder implements ValueEncoder {
     if (samples.size() > ends.length) {
       ends = Arrays.copyOf(ends, samples.size());
       times = Arrays.copyOf(times, samples.size());
+      arrivals = Arrays.copyOf(arrivals, samples.size());
     }
     int index = 0;
     for (Object each : samples) {
@@ -60,7 +72,9 @@ final class SampleEncoder implements ValueEncoder {
   private void append(int index, @Nullable Object value, SinkRecord record, long timestampNanos) {
     Signals wanted = values.read(value, sample);
     if (!wanted.equals(signals)) {
-      codec = format.withSignals(wanted).newCodec();
+      FormatSettings changed = format.withSignals(wanted);
+      codec = changed.newCodec();
+      description = describe(changed);
     }
     signals = wanted;
     boolean timed = timestampNanos != OutboundRecord.NO_TIMESTAMP;
@@ -84,12 +98,31 @@ final class SampleEncoder implements ValueEncoder {
               && arrival >= timestampNanos
               && arrival - timestampNanos < NANOS_PER_MILLI;
     }
-    times[index] = timedByArrival && arrived ? arrival : timestampNanos;
+    arrivals[index] = timedByArrival && arrived ? arrival : timestampNanos;
+    times[index] =
+        clock == null
+            ? arrivals[index]
+            : clock.timeOf(record, sample.originNanos(), arrivals[index]);
   }
 
   @Override
   public void fill(int index, OutboundRecord message) {
     int start = index == 0 ? 0 : ends[index - 1];
-    message.value(bytes.array(), start, ends[index] - start).timestampNanos(times[index]);
+    message
+        .value(bytes.array(), start, ends[index] - start)
+        .timestampNanos(times[index])
+        .description(description);
+  }
+
+  @Override
+  public long nanosOf(int index, long recordNanos) {
+    return times[index];
+  }
+
+  @Override
+  public void onSent(int index) {
+    if (clock != null) {
+      clock.onSent(times[index], arrivals[index]);
+    }
   }
 }

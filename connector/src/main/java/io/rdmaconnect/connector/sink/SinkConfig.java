@@ -7,12 +7,16 @@ import io.rdmaconnect.connector.config.TaskId;
 import io.rdmaconnect.connector.worker.ClientSettings;
 import io.rdmaconnect.connector.worker.PluginConverter;
 import io.rdmaconnect.connector.worker.WorkerView;
+import io.rdmaconnect.formats.FormatKey;
 import io.rdmaconnect.formats.FormatSettings;
+import io.rdmaconnect.formats.Formats;
+import io.rdmaconnect.transport.Description;
 import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.LinkKey;
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.Outbound;
 import io.rdmaconnect.transport.Protocol;
+import java.util.List;
 import java.util.Map;
 
 /** A sink task's settings, valid once made. */
@@ -23,7 +27,8 @@ record SinkConfig(
     PluginConverter.Settings converter,
     Resume resume,
     boolean toleratesErrors,
-    boolean startsAtLatest) {
+    boolean startsAtLatest,
+    boolean pacesByOrigin) {
 
   private static final String OFFSET_RESET = "consumer.override.auto.offset.reset";
 
@@ -55,7 +60,27 @@ record SinkConfig(
           LinkKey.PROTOCOL,
           "A table is filled from the start of the topic. Remove " + OFFSET_RESET + ".");
     }
+    if (keys.takesPeersSignals()) {
+      keys.fault(
+          FormatKey.SIGNALS,
+          "A sink describes its signals to its peer. List them, or leave them to the records' schema.");
+    }
+    String format = keys.values().text(FormatKey.FORMAT);
+    if (pacesByOrigin(keys) && (format.equals(Formats.BYTES) || format.equals(Formats.CONVERTER))) {
+      keys.fault(
+          ConnectorKey.REPLAY_CLOCK,
+          "Only samples have origin_ns. Use timestamp, or a format of samples.");
+    }
     return keys;
+  }
+
+  private static boolean pacesByOrigin(ConfigReader keys) {
+    return keys.values().text(ConnectorKey.REPLAY_CLOCK).equals("origin");
+  }
+
+  /** What the handshake says of the messages. Of bytes, the sink knows nothing. */
+  List<Description> descriptions() {
+    return format.hasCodec() ? List.of(SampleEncoder.describe(format)) : List.of();
   }
 
   static SinkConfig parse(Map<String, String> config, WorkerView worker) {
@@ -70,7 +95,8 @@ record SinkConfig(
         keys.toleratesErrors(),
         "latest"
             .equalsIgnoreCase(
-                new ClientSettings(worker, config).consumer().get("auto.offset.reset")));
+                new ClientSettings(worker, config).consumer().get("auto.offset.reset")),
+        pacesByOrigin(keys));
   }
 
   Outbound.Reconnect reconnect() {

@@ -1,6 +1,7 @@
 package io.rdmaconnect.connector.sink;
 
-import io.rdmaconnect.connector.config.TaskId;
+import io.rdmaconnect.connector.metrics.Activity;
+import io.rdmaconnect.connector.metrics.Condition;
 import io.rdmaconnect.connector.metrics.LatencyMetrics;
 import io.rdmaconnect.connector.metrics.MetricsMBean;
 import io.rdmaconnect.transport.Outbound;
@@ -9,6 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /** What a sink task counts. The task's thread writes, and any thread reads. */
 final class SinkMetrics {
   final LatencyMetrics latency = new LatencyMetrics();
+  final Activity activity = new Activity();
   final AtomicLong taken = new AtomicLong();
   final AtomicLong rejected = new AtomicLong();
   final AtomicLong skipped = new AtomicLong();
@@ -17,11 +19,25 @@ final class SinkMetrics {
   final AtomicLong discarded = new AtomicLong();
 
   volatile int backlogRecords;
+  private long kept;
 
-  MetricsMBean register(TaskId task, Outbound link, ReadPositions positions) {
-    return new MetricsMBean("sink-task", task)
+  /** Notes how many more messages the peer has acknowledged and kept. */
+  void follow(Outbound link) {
+    long acknowledged = link.acknowledged() - discarded.get();
+    long keptNow = Math.max(kept, acknowledged - link.rejections().count());
+    activity.onSamples(keptNow - kept);
+    kept = keptNow;
+  }
+
+  MetricsMBean register(SinkConfig config, Outbound link, ReadPositions positions) {
+    return new MetricsMBean("sink-task", config.id())
         .addLink(link::status)
         .addLatency(latency)
+        .addActivity(activity)
+        .add(
+            "Condition",
+            String.class,
+            () -> Condition.of(link.status(), config.link(), activity).name())
         .count("Records", taken::get)
         .count("Sent", link::offered)
         .count("Acknowledged", () -> link.acknowledged() - discarded.get())

@@ -8,42 +8,30 @@ import io.rdmaconnect.connector.worker.ConsumerView;
 import io.rdmaconnect.connector.worker.PollWaker;
 import io.rdmaconnect.connector.worker.Watchdog;
 import io.rdmaconnect.connector.worker.WorkerView;
-import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.LinkState;
 import io.rdmaconnect.transport.LinkStatus;
 import io.rdmaconnect.transport.Outbound;
-import io.rdmaconnect.transport.OutboundRecord;
 import io.rdmaconnect.transport.PeerReport;
 import io.rdmaconnect.transport.Protocol;
-import io.rdmaconnect.transport.RecordRefusedException;
 import io.rdmaconnect.transport.Rejections;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.connect.errors.DataException;
-import org.apache.kafka.connect.errors.RetriableException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTaskContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * The work of a started sink task. Records that the link has no room for wait in a backlog while
- * the consumer is paused. This backpressure keeps the backlog within one batch, and the consumer in
- * its group.
- */
+/** The work of a started sink task: it follows the link, the peer and the consumer in each put. */
 final class SinkWriter implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(SinkWriter.class);
-  private static final Duration MAX_PUT_WAIT = Duration.ofMillis(200);
   private static final Duration MAX_COMMIT_WAIT = Duration.ofMillis(500);
 
   // In each of these states, the next put is wanted within this time, even with no records.
@@ -55,12 +43,12 @@ final class SinkWriter implements AutoCloseable {
   private static final long SNAPSHOT_BUFFERS = 4;
 
   private final RateLimitedLog log = new RateLimitedLog(LOG::warn);
-  private final Deque<SinkRecord> backlog = new ArrayDeque<>();
   private final SinkConfig config;
   private final ConsumerControl consumer;
   private final OffsetTracker offsets;
-  private final ErrantRecords errantRecords;
-  private final RecordEncoder encoder;
+  private final RecordSender sender;
+  private final Backlog backlog;
+  private final @Nullable OriginClock clock;
   private final Outbound link;
   private final MetricsMBean registration;
   private final SinkMetrics metrics = new SinkMetrics();
@@ -71,7 +59,6 @@ final class SinkWriter implements AutoCloseable {
   /** Null unless the protocol is table. */
   private final @Nullable TableSnapshot snapshot;
 
-  private long putDeadlineNanos;
   private long reportedRejections;
 
   SinkWriter(
@@ -81,8 +68,8 @@ final class SinkWriter implements AutoCloseable {
       Function<SinkConfig, Outbound> links) {
     this.config = config;
     consumer = new ConsumerControl(context);
-    errantRecords = new ErrantRecords(config.toleratesErrors(), context.errantRecordReporter());
-    encoder = new RecordEncoder(config);
+    clock = config.pacesByOrigin() ? new OriginClock() : null;
+    var encoder = new RecordEncoder(config, clock);
     try {
       link = links.apply(config);
     } catch (RuntimeException e) {
@@ -98,7 +85,19 @@ final class SinkWriter implements AutoCloseable {
                 view, SNAPSHOT_BUFFERS * flow.bufferBytes(), flow.replaySpeed() == 0)
             : null;
     offsets = new OffsetTracker(config, metrics.latency);
-    registration = metrics.register(config.id(), link, positions);
+    var errantRecords = new ErrantRecords(config.toleratesErrors(), context.errantRecordReporter());
+    sender = new RecordSender(link, offsets, positions, errantRecords, metrics, snapshot);
+    if (flow.replaySpeed() > 0) {
+      encoder.close();
+      backlog =
+          new MergingBacklog(
+              () -> new OrderedBacklog(sender, new RecordEncoder(config, clock)),
+              consumer::assigned,
+              view);
+    } else {
+      backlog = new OrderedBacklog(sender, encoder);
+    }
+    registration = metrics.register(config, link, positions);
     ReporterMetrics.publish(registration, context);
     waker = new PollWaker(context, worker);
     watchdog = new Watchdog(config.id().toString(), waker);
@@ -108,7 +107,7 @@ final class SinkWriter implements AutoCloseable {
   /** Throws a {@link LinkException} if the link has failed for good. */
   void put(Collection<SinkRecord> records) {
     long now = System.nanoTime();
-    putDeadlineNanos = now + MAX_PUT_WAIT.toNanos();
+    sender.beginPut(now);
     consumer.onPut();
     waker.onPut();
     offsets.beginPut(now);
@@ -122,28 +121,38 @@ final class SinkWriter implements AutoCloseable {
     }
     PeerReport report = link.peerReport();
     if (report != null) {
-      backlog.addAll(records);
+      backlog.hold(records);
       restart(report);
     } else if (offsets.awaitsReport()) {
-      backlog.addAll(records);
+      backlog.hold(records);
     } else {
-      send(snapshot == null ? records : snapshot.filter(records));
+      backlog.send(snapshot == null ? records : snapshot.filter(records));
       link.flush();
-      if (snapshot != null && backlog.isEmpty() && offsets.hasAssigned() && snapshot.takeReady()) {
+      // In the middle of a rebalance no partition is assigned, and none has been read.
+      if (snapshot != null
+          && backlog.records().isEmpty()
+          && !consumer.assigned().isEmpty()
+          && snapshot.takeReady()) {
         link.markReady();
       }
     }
-    metrics.backlogRecords = backlog.size();
-    consumer.setPaused(!backlog.isEmpty() || offsets.awaitsReport());
+    metrics.backlogRecords = backlog.records().size();
+    pauseAsNeeded();
     consumer.putAgainWithin(millisToNextPut(status));
   }
 
+  private void pauseAsNeeded() {
+    consumer.setPaused(partition -> offsets.awaitsReport() || backlog.holdsBack(partition));
+  }
+
   private void restart(PeerReport report) {
-    Map<TopicPartition, Long> seeks = offsets.restart(report, backlog);
+    Map<TopicPartition, Long> seeks = offsets.restart(report, backlog.records());
     metrics.discarded.addAndGet(link.offered() - link.acknowledged());
     link.restart(report);
     backlog.clear();
-    encoder.clear();
+    if (clock != null) {
+      clock.clear();
+    }
     if (snapshot != null) {
       snapshot.clear();
     }
@@ -163,9 +172,11 @@ final class SinkWriter implements AutoCloseable {
   }
 
   private void reportRejections() {
+    metrics.follow(link);
     Rejections rejections = link.rejections();
     if (rejections.count() > reportedRejections) {
       reportedRejections = rejections.count();
+      metrics.activity.onRejection(rejections.reason());
       log.warn(
           () ->
               "The peer of %s has rejected %d messages so far, and says: %s"
@@ -173,77 +184,8 @@ final class SinkWriter implements AutoCloseable {
     }
   }
 
-  private void send(Collection<SinkRecord> records) {
-    while (!backlog.isEmpty() && send(backlog.getFirst())) {
-      backlog.removeFirst();
-    }
-    for (SinkRecord record : records) {
-      if (!backlog.isEmpty() || !send(record)) {
-        backlog.add(record);
-      }
-    }
-  }
-
-  /** Returns false if the record must be tried again, before any other. */
-  private boolean send(SinkRecord record) {
-    try {
-      if (!encoder.hasNext()) {
-        load(record);
-      }
-      for (; encoder.hasNext(); encoder.advance()) {
-        if (!offer(encoder.peek())) {
-          return false;
-        }
-        offsets.sent(record);
-        positions.sent(record);
-      }
-      return true;
-    } catch (FormatException | DataException | RecordRefusedException e) {
-      encoder.clear();
-      if (endsConnection(e)) {
-        link.disconnect(String.valueOf(e.getMessage()));
-        offsets.awaitNextPeer();
-        return false;
-      }
-      metrics.rejected.incrementAndGet();
-      errantRecords.report(record, e);
-      return true;
-    } catch (RetriableException e) {
-      log.warn(() -> "Holding records back until the converter works: " + e.getMessage());
-      return false;
-    }
-  }
-
-  private void load(SinkRecord record) {
-    encoder.load(record);
-    long expected = positions.expectedBefore(record);
-    if (!encoder.hasNext()) {
-      metrics.skipped.incrementAndGet();
-    } else if (snapshot != null && snapshot.isFilling()) {
-      encoder.skipToLast();
-    } else if (expected != ReadPositions.NO_JUMP) {
-      encoder.markJump(expected);
-    }
-  }
-
-  /** A reader whose slots are too small must not fail the task for the next reader. */
-  private boolean endsConnection(RuntimeException fault) {
-    return snapshot != null
-        && !config.toleratesErrors()
-        && fault instanceof RecordRefusedException refusal
-        && refusal.isByPeer();
-  }
-
-  private boolean offer(OutboundRecord message) {
-    if (link.append(message)) {
-      return true;
-    }
-    long nanosLeft = putDeadlineNanos - System.nanoTime();
-    return nanosLeft > 0 && link.offer(message, Duration.ofNanos(nanosLeft));
-  }
-
   private long millisToNextPut(LinkStatus status) {
-    if (encoder.hasNext()) {
+    if (backlog.isBusy()) {
       return BACKLOG_MILLIS;
     }
     return status.peers() > 0 && !offsets.isAllAcknowledged() ? UNACKNOWLEDGED_MILLIS : IDLE_MILLIS;
@@ -260,26 +202,19 @@ final class SinkWriter implements AutoCloseable {
       LOG.debug("The link has failed, which the next put reports.", e);
     }
     offsets.acknowledged(link.acknowledged());
-    return offsets.committable(consumed, backlog, consumer);
+    return offsets.committable(consumed, backlog.records(), consumer);
   }
 
   void open(Collection<TopicPartition> assigned) {
     positions.open(assigned);
     seek(offsets.open(assigned));
     consumer.onAssigned(assigned);
+    pauseAsNeeded();
   }
 
   void revoke(Collection<TopicPartition> revoked) {
     Set<TopicPartition> gone = Set.copyOf(revoked);
-    // Finish a record that is half sent, since its partition would resume after it.
-    boolean finishes = config.resume() != SinkConfig.Resume.KAFKA && encoder.isHalfSent();
-    SinkRecord first = backlog.pollFirst();
-    backlog.removeIf(record -> gone.contains(OffsetTracker.partitionOf(record)));
-    if (first != null && (finishes || !gone.contains(OffsetTracker.partitionOf(first)))) {
-      backlog.addFirst(first);
-    } else {
-      encoder.clear();
-    }
+    backlog.revoke(gone, config.resume() != SinkConfig.Resume.KAFKA);
     if (snapshot != null) {
       snapshot.revoke(gone);
     }
@@ -290,7 +225,7 @@ final class SinkWriter implements AutoCloseable {
 
   @Override
   public void close() {
-    try (encoder;
+    try (backlog;
         watchdog;
         registration) {
       link.close();

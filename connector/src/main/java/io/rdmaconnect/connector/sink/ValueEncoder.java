@@ -18,11 +18,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one record's value in the link's format, as one message or several. */
 interface ValueEncoder extends AutoCloseable {
-  static ValueEncoder of(SinkConfig config) {
+  static ValueEncoder of(SinkConfig config, @Nullable OriginClock clock) {
     return switch (config.format().format()) {
       case Formats.BYTES -> new Bytes();
       case Formats.CONVERTER -> new Converted(config.converter().open());
-      default -> new SampleEncoder(config.format());
+      default -> new SampleEncoder(config.format(), clock);
     };
   }
 
@@ -39,6 +39,14 @@ interface ValueEncoder extends AutoCloseable {
 
   /** Sets a message's value, and its time if it has one of its own. */
   void fill(int index, OutboundRecord message);
+
+  /** A message's time, given that of its record. */
+  default long nanosOf(int index, long recordNanos) {
+    return recordNanos;
+  }
+
+  /** Notes that the link has taken a message. */
+  default void onSent(int index) {}
 
   /** The headers that a reader needs to make sense of the value. */
   default List<Header> headers() {

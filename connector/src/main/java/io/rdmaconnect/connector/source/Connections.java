@@ -40,6 +40,11 @@ final class Connections implements AutoCloseable {
     return lastUsed;
   }
 
+  /** False for a connection that was refused. */
+  boolean has(InboundStream connection) {
+    return assemblers.containsKey(connection);
+  }
+
   Collection<RecordAssembler> all() {
     return assemblers.values();
   }

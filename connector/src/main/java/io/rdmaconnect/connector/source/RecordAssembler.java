@@ -7,12 +7,18 @@ import io.rdmaconnect.connector.source.SourceMetrics.Count;
 import io.rdmaconnect.connector.source.offsets.Batch;
 import io.rdmaconnect.connector.source.offsets.Draft;
 import io.rdmaconnect.connector.source.offsets.Run;
+import io.rdmaconnect.connector.source.offsets.RunCounts;
 import io.rdmaconnect.connector.source.offsets.Sender;
 import io.rdmaconnect.connector.source.offsets.StreamOffset;
+import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.SampleBatch;
+import io.rdmaconnect.transport.Description;
 import io.rdmaconnect.transport.InboundRecord;
 import io.rdmaconnect.transport.InboundStream;
+import io.rdmaconnect.transport.OutboundRecord;
+import io.rdmaconnect.transport.Tally;
+import java.util.Objects;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.header.ConnectHeaders;
@@ -22,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns one connection's messages into records, with offsets and with headers that report gaps. */
 final class RecordAssembler {
   private static final int SAMPLE_HEAP_BYTES = 64;
+  private static final int BOXED_HEAP_BYTES = 32;
 
   /** A converter makes objects of a message, which take this many times its length. */
   private static final int CONVERTED_HEAP_FACTOR = 8;
@@ -30,13 +37,16 @@ final class RecordAssembler {
   final SourcePartitionState partition;
   private final TaskParts task;
   private final KeyHeaderFactory factory;
-  private final RecordSizes sizes;
   private final int samplesPerRecord;
-  private final int valueHeapBytes;
   private final Run run;
   private final SourceMetrics metrics;
   private final StreamRejections rejections;
   private final PeerMetadata metadata;
+  private final @Nullable RunReport report;
+  private @Nullable Description description;
+  private @Nullable SampleLayout layout;
+  private @Nullable String unreadable;
+  private long unreportedSamples;
   private boolean hadSample;
   private @Nullable Header runHeader;
   private long runHeaderValue;
@@ -45,18 +55,22 @@ final class RecordAssembler {
 
   /** A record of several samples that is still being filled. */
   private final class OpenRecord {
-    final PackedSamples samples = new PackedSamples(task.structs, lastRecordSamples);
+    final SampleLayout layout;
+    final PackedSamples samples;
     final long openedNanos = System.nanoTime();
     final SchemaAndValue key = metadata.key();
     final ConnectHeaders headers;
     final long step;
     final long arrival;
-    long convertedBound = metadata.recordBytes() + sizes.emptyRecordBound();
+    long convertedBound;
     long heapBytes;
     StreamOffset offset;
     int messages;
 
-    OpenRecord(long step, long arrival, StreamOffset offset) {
+    OpenRecord(SampleLayout layout, long step, long arrival, StreamOffset offset) {
+      this.layout = layout;
+      samples = new PackedSamples(layout.structs, lastRecordSamples);
+      convertedBound = metadata.recordBytes() + layout.sizes.emptyRecordBound();
       headers = headers(step);
       this.step = step;
       this.arrival = arrival;
@@ -64,24 +78,54 @@ final class RecordAssembler {
     }
   }
 
-  RecordAssembler(InboundStream connection, SourcePartitionState partition, TaskParts task) {
+  /** The layout is that of the sender's first description, or null if the format has no samples. */
+  RecordAssembler(
+      InboundStream connection,
+      SourcePartitionState partition,
+      TaskParts task,
+      @Nullable SampleLayout layout) {
+    this.layout = layout;
+    description = connection.description();
     this.connection = connection;
     this.partition = partition;
     this.task = task;
     factory = task.factory;
-    sizes = task.sizes;
     samplesPerRecord = task.config.samplesPerRecord();
-    // A Struct of named signals boxes each value.
-    boolean boxes = samplesPerRecord == 1 && !task.config.format().signals().isFloatArray();
-    valueHeapBytes = boxes ? 32 : Long.BYTES;
-    run = partition.connect(connection);
+    run = partition.connect(connection, layout == null ? 0 : layout.sequenceBits());
     metrics = partition.metrics();
     rejections = new StreamRejections(task, connection, partition, run);
     metadata = new PeerMetadata(task, partition);
+    String signals = layout == null ? "" : layout.signals.toString();
+    report =
+        task.runs == null
+            ? null
+            : new RunReport(
+                task.runs, connection, partition, run, task.config.link().protocol(), signals);
+  }
+
+  /**
+   * Throws a {@link FormatException} if the source cannot take what the message is described as.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  SampleLayout layoutOf(InboundRecord message) {
+    Description given = connection.descriptionOf(message);
+    if (given != description) {
+      description = given;
+      unreadable = null;
+      try {
+        layout = task.decoder.layoutOf(given);
+      } catch (FormatException e) {
+        unreadable = e.getMessage();
+      }
+    }
+    if (unreadable != null) {
+      throw new FormatException(unreadable);
+    }
+    return Objects.requireNonNull(layout);
   }
 
   /** Throws a {@link DataException}, and adds nothing, if a sample is too large for a record. */
-  void addSamples(InboundRecord message, SampleBatch samples) {
+  void addSamples(InboundRecord message, SampleBatch samples, SampleLayout layout) {
     long position = message.position();
     int first = run.writtenSamples(position);
     if (first >= samples.size()) {
@@ -89,11 +133,11 @@ final class RecordAssembler {
       skipTo(position + 1);
       return;
     }
-    if (metadata.takeOfSamples(message)) {
+    if (metadata.takeOfSamples(message) || (open != null && !open.layout.equals(layout))) {
       flush();
     }
     for (int i = first; i < samples.size(); i++) {
-      checkSize(samples.get(i), message.receivedNanos());
+      checkSize(layout, samples.get(i), message.receivedNanos());
     }
     for (int i = first; i < samples.size(); i++) {
       Sample sample = samples.get(i);
@@ -101,29 +145,35 @@ final class RecordAssembler {
       if (!sample.hasSequence()) {
         sample.setSequence(position);
       }
+      run.count(step, sample.originNanos(), message.receivedNanos());
       boolean last = i == samples.size() - 1;
       StreamOffset offset = last ? offset(position + 1, 0) : offset(position, i + 1);
-      addSample(sample, step, offset, message.receivedNanos(), last ? 1 : 0);
+      addSample(layout, sample, step, offset, message.receivedNanos(), last ? 1 : 0);
     }
+    unreportedSamples += samples.size() - first;
     run.advanceTo(position + 1);
   }
 
-  private void checkSize(Sample sample, long arrival) {
+  private void checkSize(SampleLayout layout, Sample sample, long arrival) {
+    RecordSizes sizes = layout.sizes;
     long around = metadata.recordBytes();
     if (!partition.limit.allows(
         around + sizes.emptyRecordBound() + sizes.sampleBound(sample.size()))) {
       long plainBytes = (long) Long.BYTES * sample.size();
       partition.limit.check(
-          around + sizes.measure(partition.topic, structOf(sample, arrival), plainBytes));
+          around + sizes.measure(partition.topic, structOf(layout, sample, arrival), plainBytes));
     }
   }
 
-  private SchemaAndValue structOf(Sample sample, long arrival) {
-    return new SchemaAndValue(task.structs.schema(), task.structs.of(sample, arrival));
+  private static SchemaAndValue structOf(SampleLayout layout, Sample sample, long arrival) {
+    return new SchemaAndValue(layout.structs.schema(), layout.structs.of(sample, arrival));
   }
 
-  private void addSample(Sample sample, long step, StreamOffset offset, long arrival, int ended) {
-    long heapBytes = SAMPLE_HEAP_BYTES + (long) valueHeapBytes * sample.size();
+  private void addSample(
+      SampleLayout layout, Sample sample, long step, StreamOffset offset, long arrival, int ended) {
+    // A Struct of named signals boxes each value.
+    long valueBytes = samplesPerRecord == 1 && layout.boxes ? BOXED_HEAP_BYTES : Long.BYTES;
+    long heapBytes = SAMPLE_HEAP_BYTES + valueBytes * sample.size();
     if (samplesPerRecord == 1) {
       ConnectHeaders headers = headers(step);
       batch()
@@ -131,7 +181,7 @@ final class RecordAssembler {
               new Draft(
                   partition.topic,
                   metadata.key(),
-                  structOf(sample, arrival),
+                  structOf(layout, sample, arrival),
                   headers,
                   offset,
                   arrival,
@@ -141,13 +191,13 @@ final class RecordAssembler {
                   heapBytes + metadata.heapBytes()));
       return;
     }
-    long bound = sizes.sampleBound(sample.size());
+    long bound = layout.sizes.sampleBound(sample.size());
     // Headers describe a record's first sample, so a gap or a repeat starts a new record.
     if (step != 0 || (open != null && !partition.limit.allows(open.convertedBound + bound))) {
       flush();
     }
     if (open == null) {
-      open = new OpenRecord(step, arrival, offset);
+      open = new OpenRecord(layout, step, arrival, offset);
       heapBytes += metadata.heapBytes();
     }
     open.samples.pack(sample, arrival);
@@ -168,12 +218,18 @@ final class RecordAssembler {
   void addValue(InboundRecord message, SchemaAndValue value) {
     metadata.take(message);
     int length = Math.max(0, message.valueLength());
-    if (!partition.limit.allows(metadata.recordBytes() + sizes.valueBound(value, length))) {
-      partition.limit.check(metadata.recordBytes() + sizes.measure(partition.topic, value, length));
+    if (!partition.limit.allows(metadata.recordBytes() + task.sizes.valueBound(value, length))) {
+      partition.limit.check(
+          metadata.recordBytes() + task.sizes.measure(partition.topic, value, length));
     }
     flush();
     // A tombstone has no sequence. Among numbered samples, the next sample reports any gap.
     long step = run.hasSequences() ? 0 : step(false, 0);
+    if (value.value() != null) {
+      boolean isTimed = message.timestampNanos() != OutboundRecord.NO_TIMESTAMP;
+      run.count(step, isTimed ? message.timestampNanos() : 0, message.receivedNanos());
+    }
+    unreportedSamples++;
     ConnectHeaders headers = headers(step);
     long heapBytes = (long) length * (value.value() instanceof byte[] ? 1 : CONVERTED_HEAP_FACTOR);
     batch()
@@ -195,20 +251,20 @@ final class RecordAssembler {
   /** Counts a message that the task cannot read, or that Kafka would not take. */
   void reject(InboundRecord message, String reason) {
     metrics.add(Count.REJECTED, 1);
-    dropped(1, message.position() + 1, reason);
+    dropped(1, message.position() + 1, reason, message.receivedNanos());
     rejections.reject(message, reason, offset(run.nextPosition(), 0), message.receivedNanos());
   }
 
   /** Notes a frame that the link itself refused and counted. */
   void rejectedByLink(String reason, long nowNanos) {
-    run.addMissed(1);
+    run.addMissed(1, nowNanos);
     flush();
     StreamOffset offset = offset(run.nextPosition(), run.writtenSamples(run.nextPosition()));
     rejections.reject(null, reason, offset, nowNanos);
   }
 
-  void dropped(long count, long nextPosition, String reason) {
-    run.addMissed(count);
+  void dropped(long count, long nextPosition, String reason, long arrival) {
+    run.addMissed(count, arrival);
     skipTo(nextPosition);
     batch().reject(count, nextPosition, reason);
   }
@@ -217,11 +273,13 @@ final class RecordAssembler {
   private void skipTo(long nextPosition) {
     flush();
     run.advanceTo(nextPosition);
-    batch().extendTo(nextPosition);
+    batch().extendTo(offset(nextPosition, 0));
   }
 
   /** Counts and returns the next sample's step, as {@link SequenceTracker} defines it. */
   private long step(boolean hasSequence, long sequence) {
+    long id = run.id();
+    RunCounts counts = run.counts();
     if (!hadSample) {
       hadSample = true;
       partition.resume.onFirstSample(run, hasSequence, sequence);
@@ -234,7 +292,12 @@ final class RecordAssembler {
       metrics.add(Count.REPEATS, 1);
     } else if (step == SequenceTracker.START_OVER) {
       metrics.add(Count.RESTARTS, 1);
+      counts = run.settled(counts);
       partition.resume.onSequenceRestart(run);
+    }
+    if (report != null && run.id() != id) {
+      flush();
+      report.endEarlierRun(id, counts);
     }
     return step;
   }
@@ -283,6 +346,28 @@ final class RecordAssembler {
     return task.submitted.batch(run.sender, rejections);
   }
 
+  /** Does what is due at the end of each poll. */
+  void endPoll(long nowNanos) {
+    if (lingerLeftNanos(nowNanos) <= 0) {
+      flush();
+    }
+    metrics.onTaken(unreportedSamples);
+    unreportedSamples = 0;
+    // A run is opened once its first record is on its way, so that its partition is known.
+    if (report != null && (open == null || run.counts().samples() > open.samples.size())) {
+      report.openIfStarted();
+    }
+  }
+
+  void onTally(Tally tally) {
+    if (report != null) {
+      if (tally.isLast()) {
+        flush();
+      }
+      report.onTally(tally);
+    }
+  }
+
   /** How much longer the open record may wait for samples, or the maximum if none is open. */
   long lingerLeftNanos(long nowNanos) {
     return open == null
@@ -300,7 +385,7 @@ final class RecordAssembler {
     full.samples.trim();
     lastRecordSamples = full.samples.size();
     task.submitted.reserve(-full.heapBytes);
-    var value = new SchemaAndValue(task.structs.arraySchema(), full.samples);
+    var value = new SchemaAndValue(full.layout.structs.arraySchema(), full.samples);
     batch()
         .add(
             new Draft(
@@ -318,6 +403,10 @@ final class RecordAssembler {
 
   void close() {
     flush();
+    metrics.onTaken(unreportedSamples);
+    if (report != null) {
+      report.onDisconnect();
+    }
     partition.disconnect(connection, run);
   }
 }

@@ -23,6 +23,8 @@ import java.util.OptionalInt;
  * A source task's settings, valid once made.
  *
  * @param errorTopic empty if rejected messages are not kept
+ * @param runsTopic empty if runs are not recorded
+ * @param namesFormat whether the user has set {@code format}
  * @param maxRecordBytes empty to go by the producer's and the topic's limits
  */
 record SourceConfig(
@@ -32,6 +34,9 @@ record SourceConfig(
     PluginConverter.Settings converter,
     String topic,
     String errorTopic,
+    String runsTopic,
+    boolean namesFormat,
+    int taskCount,
     int samplesPerRecord,
     Duration linger,
     boolean keysAsBytes,
@@ -71,6 +76,19 @@ record SourceConfig(
           ConnectorKey.SAMPLES_PER_RECORD,
           "format=" + format + " makes one record of each message. Use 1, or a format of samples.");
     }
+    if (keys.takesPeersSignals() && (keys.protocol() != Protocol.RING || !holdsSamples)) {
+      keys.fault(
+          FormatKey.SIGNALS,
+          "Only a ring sender of samples describes itself. Use rdma.protocol=ring and a format of samples, or list the signals.");
+    }
+    String runs = values.text(ConnectorKey.RUNS_TOPIC);
+    if (runs.contains(ConnectorKey.STREAM_PLACEHOLDER)
+        || (!runs.isEmpty()
+            && (runs.equals(topic) || runs.equals(values.text(ConnectorKey.ERROR_TOPIC))))) {
+      keys.fault(
+          ConnectorKey.RUNS_TOPIC,
+          "The runs of all streams need one topic of their own. Name one, such as rdma-runs.");
+    }
     return keys;
   }
 
@@ -84,6 +102,9 @@ record SourceConfig(
         keys.converter(),
         values.text(ConnectorKey.TOPIC),
         values.text(ConnectorKey.ERROR_TOPIC),
+        values.text(ConnectorKey.RUNS_TOPIC),
+        keys.workerKey(FormatKey.FORMAT.key()).isPresent(),
+        keys.taskCount(),
         values.number(ConnectorKey.SAMPLES_PER_RECORD),
         values.millis(ConnectorKey.SAMPLES_LINGER_MS),
         wantsBytes(keys, ConnectorKey.KEY_TYPE, "key.converter"),

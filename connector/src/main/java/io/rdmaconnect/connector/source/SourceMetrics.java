@@ -1,5 +1,6 @@
 package io.rdmaconnect.connector.source;
 
+import io.rdmaconnect.connector.metrics.Activity;
 import io.rdmaconnect.connector.metrics.LatencyMetrics;
 import io.rdmaconnect.connector.metrics.MetricsMBean;
 import io.rdmaconnect.connector.source.LinkTotals.LinkCount;
@@ -24,6 +25,8 @@ final class SourceMetrics {
     RESTARTS
   }
 
+  final Activity activity = new Activity();
+
   private final AtomicLongArray counts = new AtomicLongArray(Count.values().length);
   private final LatencyMetrics latency = new LatencyMetrics();
   private final @Nullable SourceMetrics task;
@@ -37,6 +40,20 @@ final class SourceMetrics {
     counts.addAndGet(count.ordinal(), amount);
     if (task != null) {
       task.add(count, amount);
+    }
+  }
+
+  void onTaken(long samples) {
+    activity.onSamples(samples);
+    if (task != null) {
+      task.onTaken(samples);
+    }
+  }
+
+  void onRejection(String reason) {
+    activity.onRejection(reason);
+    if (task != null) {
+      task.onRejection(reason);
     }
   }
 
@@ -78,6 +95,7 @@ final class SourceMetrics {
         .count("Repeats", () -> get(Count.REPEATS))
         .count("Restarts", () -> get(Count.RESTARTS))
         .addLatency(latency)
+        .addActivity(activity)
         .register();
   }
 }

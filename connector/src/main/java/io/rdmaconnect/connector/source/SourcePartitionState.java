@@ -1,6 +1,8 @@
 package io.rdmaconnect.connector.source;
 
 import io.rdmaconnect.connector.config.TaskId;
+import io.rdmaconnect.connector.metrics.Activity;
+import io.rdmaconnect.connector.metrics.Condition;
 import io.rdmaconnect.connector.metrics.MetricsMBean;
 import io.rdmaconnect.connector.source.SourceMetrics.Count;
 import io.rdmaconnect.connector.source.offsets.ResumeStrategy;
@@ -27,7 +29,7 @@ final class SourcePartitionState implements AutoCloseable {
   private MetricsMBean registration;
   private int openConnections;
 
-  SourcePartitionState(InboundStream first, TaskParts parts) {
+  SourcePartitionState(InboundStream first, TaskParts parts, int sequenceBits) {
     SourceConfig config = parts.config;
     name = first.name();
     key = parts.factory.key(name);
@@ -35,8 +37,8 @@ final class SourcePartitionState implements AutoCloseable {
     limit = new RecordLimit(topic, config, parts.inspector);
     errorTopic = TopicNames.resolve(config.errorTopic(), name);
     errorValues = new ErrorValues(errorTopic, parts.converter);
-    int bits = parts.decoder.sequenceBits();
-    resume = ResumeStrategy.of(config.link(), name, bits, parts.offsets, this::countRestart);
+    resume =
+        ResumeStrategy.of(config.link(), name, sequenceBits, parts.offsets, this::countRestart);
     task = config.id();
     taskMetrics = parts.metrics;
     publishMetrics(first);
@@ -46,9 +48,14 @@ final class SourcePartitionState implements AutoCloseable {
     StreamCounters link = connection.counters();
     counters = link;
     metrics = new SourceMetrics(taskMetrics);
+    Activity activity = metrics.activity;
     registration =
         metrics.register(
             new MetricsMBean("source-stream", task, name)
+                .add(
+                    "Condition",
+                    String.class,
+                    () -> (link.open() == 0 ? Condition.NO_PEER : activity.condition()).name())
                 .add("Peers", int.class, link::open)
                 .count("Reconnects", () -> Math.max(0, link.connections() - 1)),
             count -> count.of(link));
@@ -62,13 +69,13 @@ final class SourcePartitionState implements AutoCloseable {
     return metrics;
   }
 
-  Run connect(InboundStream connection) {
+  Run connect(InboundStream connection, int sequenceBits) {
     openConnections++;
     if (!connection.counters().equals(counters)) {
       // The link forgot this name and counts from zero again. Ours must too, or they never balance.
       publishMetrics(connection);
     }
-    return resume.onConnect(connection);
+    return resume.onConnect(connection, sequenceBits);
   }
 
   void disconnect(InboundStream connection, Run run) {

@@ -2,6 +2,7 @@ package io.rdmaconnect.connector.source;
 
 import io.rdmaconnect.common.RateLimitedLog;
 import io.rdmaconnect.common.SafeText;
+import io.rdmaconnect.connector.metrics.Condition;
 import io.rdmaconnect.connector.metrics.MetricsMBean;
 import io.rdmaconnect.connector.metrics.ReporterMetrics;
 import io.rdmaconnect.connector.source.offsets.SubmittedRecords;
@@ -13,9 +14,9 @@ import io.rdmaconnect.transport.InboundHandler;
 import io.rdmaconnect.transport.InboundRecord;
 import io.rdmaconnect.transport.InboundStream;
 import io.rdmaconnect.transport.LinkException;
+import io.rdmaconnect.transport.Tally;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.apache.kafka.connect.data.SchemaAndValue;
@@ -36,6 +37,7 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
   private static final long MAX_WAIT_NANOS = Duration.ofMillis(200).toNanos();
 
   private static final long CONFIRMATION_WAIT_NANOS = Duration.ofMillis(2).toNanos();
+  private static final long RUN_WAIT_NANOS = Duration.ofMillis(10).toNanos();
   private static final long MAX_POLL_BYTES = 16 << 20;
   private static final String OVERFLOW =
       "The source's buffer was full. Set overload=block, or raise rdma.buffer.bytes.";
@@ -45,6 +47,7 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
   private final SourceConfig config;
   private final TaskParts parts;
   private final SubmittedRecords submitted;
+  private final @Nullable RunWriter runs;
   private final Inbound link;
   private final LinkTotals totals;
   private final StallReporter stalls;
@@ -65,6 +68,7 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
     this.config = config;
     parts = new TaskParts(config, context.offsetStorageReader());
     submitted = parts.submitted;
+    runs = parts.runs;
     try {
       link = links.apply(config);
     } catch (RuntimeException e) {
@@ -78,10 +82,17 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
         new MetricsMBean("source-task", config.id())
             .addLink(link::status)
             .add("LinkDetail", String.class, this::detail)
+            .add("Condition", String.class, () -> condition().name())
             .add("StalledSeconds", double.class, stalls::seconds)
             .count("UnconfirmedBytes", submitted::heapBytes);
     registration = parts.metrics.register(bean, totals::sum);
     ReporterMetrics.publish(registration, context);
+  }
+
+  private Condition condition() {
+    return stalls.report().isEmpty()
+        ? Condition.of(link.status(), config.link(), parts.metrics.activity)
+        : Condition.STALLED;
   }
 
   private String detail() {
@@ -94,7 +105,10 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
     stalls.onPoll(System.nanoTime());
     submitted.beginPoll();
     parts.offsets.readPending();
-    if (submitted.isFull()) {
+    if (runs != null) {
+      runs.submitDue();
+    }
+    if (hasNoRoom()) {
       if (submitted.isIdle()) {
         // The records that are being filled take all the room.
         connections.all().forEach(RecordAssembler::flush);
@@ -115,9 +129,7 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
     }
     long now = System.nanoTime();
     for (RecordAssembler assembler : connections.all()) {
-      if (assembler.lingerLeftNanos(now) <= 0) {
-        assembler.flush();
-      }
+      assembler.endPoll(now);
     }
     if (newConnections) {
       newConnections = false;
@@ -143,11 +155,15 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
     return retry != null
         || pollSamples >= config.maxPollRecords()
         || pollBytes >= MAX_POLL_BYTES
-        || submitted.isFull();
+        || hasNoRoom();
+  }
+
+  private boolean hasNoRoom() {
+    return submitted.isFull() || (runs != null && runs.isFull());
   }
 
   private Duration longestWait() {
-    long nanos = MAX_WAIT_NANOS;
+    long nanos = runs != null && runs.isWaiting() ? RUN_WAIT_NANOS : MAX_WAIT_NANOS;
     if (config.samplesPerRecord() > 1) {
       long now = System.nanoTime();
       for (RecordAssembler assembler : connections.all()) {
@@ -159,9 +175,18 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
 
   @Override
   public void onConnect(InboundStream stream) {
+    SampleLayout layout;
+    try {
+      layout = parts.decoder.layoutOf(stream.description());
+    } catch (FormatException e) {
+      // The link logs the reason, and shows it as its detail.
+      stream.refuse(SafeText.shorten(String.valueOf(e.getMessage()), 450));
+      return;
+    }
+    int bits = layout == null ? 0 : layout.sequenceBits();
     SourcePartitionState partition =
-        connections.partition(stream.name(), _ -> new SourcePartitionState(stream, parts));
-    connections.add(new RecordAssembler(stream, partition, parts));
+        connections.partition(stream.name(), _ -> new SourcePartitionState(stream, parts, bits));
+    connections.add(new RecordAssembler(stream, partition, parts, layout));
     newConnections = true;
   }
 
@@ -187,21 +212,27 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
 
   @Override
   public void onDropped(InboundStream stream, long count, long nextPosition) {
-    connections.get(stream).dropped(count, nextPosition, OVERFLOW);
+    connections.get(stream).dropped(count, nextPosition, OVERFLOW, RunWriter.nowNanos());
   }
 
   @Override
   public void onRejected(InboundStream stream, String reason) {
     // Before a ring has resumed, a record would overwrite the stored offset with position 0.
     if (!parts.offsets.isPending(stream)) {
-      long nowNanos = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis());
-      connections.get(stream).rejectedByLink(reason, nowNanos);
+      connections.get(stream).rejectedByLink(reason, RunWriter.nowNanos());
     }
   }
 
   @Override
   public void onDisconnect(InboundStream stream, String reason) {
-    connections.remove(stream);
+    if (connections.has(stream)) {
+      connections.remove(stream);
+    }
+  }
+
+  @Override
+  public void onTally(InboundStream stream, Tally tally) {
+    connections.get(stream).onTally(tally);
   }
 
   /** Any thread may call this. */

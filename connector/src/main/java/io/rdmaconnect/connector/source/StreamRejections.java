@@ -94,6 +94,7 @@ final class StreamRejections implements Batch.Listener {
   }
 
   private void log(String reason) {
+    metrics.onRejection(reason);
     task.rejections.warn(
         () ->
             "Rejected a message of '%s' from %s. %s"

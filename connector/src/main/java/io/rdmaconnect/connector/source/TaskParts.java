@@ -1,10 +1,11 @@
 package io.rdmaconnect.connector.source;
 
 import io.rdmaconnect.common.RateLimitedLog;
-import io.rdmaconnect.connector.records.SampleStructs;
 import io.rdmaconnect.connector.source.offsets.OffsetReader;
 import io.rdmaconnect.connector.source.offsets.SubmittedRecords;
+import io.rdmaconnect.formats.Signals;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** What all the streams of one task share. */
@@ -15,29 +16,32 @@ final class TaskParts implements AutoCloseable {
       new RateLimitedLog(LoggerFactory.getLogger(StreamRejections.class)::warn);
   final SubmittedRecords submitted;
   final OffsetReader offsets;
-  final SampleStructs structs;
   final KeyHeaderFactory factory;
   final ValueConverter converter;
   final RecordSizes sizes;
   final TopicInspector inspector;
   final ValueDecoder decoder;
 
+  /** Null unless runs are recorded. */
+  final @Nullable RunWriter runs;
+
   TaskParts(SourceConfig config, OffsetStorageReader storage) {
     this.config = config;
     submitted = new SubmittedRecords(config.maxUnconfirmedRecords(), config.maxUnconfirmedBytes());
     offsets = new OffsetReader(storage);
-    structs = new SampleStructs(config.format().signals());
     factory = new KeyHeaderFactory(config);
     converter = new ValueConverter(config.clients().valueConverter());
-    sizes = new RecordSizes(config.format().signals(), converter);
-    inspector = new TopicInspector(config.id(), config.clients().producer());
-    decoder = ValueDecoder.of(config);
+    sizes = new RecordSizes(Signals.UNDECLARED, converter);
+    inspector = new TopicInspector(config.id(), config.clients().producerConnection());
+    decoder = ValueDecoder.of(config, converter);
+    runs = config.runsTopic().isEmpty() ? null : new RunWriter(this);
   }
 
   @Override
   public void close() {
     try (converter;
-        inspector) {
+        inspector;
+        runs) {
       decoder.close();
     }
   }

@@ -31,13 +31,8 @@ final class TopicInspector implements AutoCloseable {
   private final Map<String, Object> settings = new HashMap<>();
   private @Nullable Admin admin;
 
-  TopicInspector(TaskId task, Map<String, String> producer) {
-    settings.putAll(producer);
-    settings
-        .keySet()
-        .removeIf(
-            key ->
-                !AdminClientConfig.configNames().contains(key) && !key.matches("(ssl|sasl)\\..*"));
+  TopicInspector(TaskId task, Map<String, String> connection) {
+    settings.putAll(connection);
     settings.put(AdminClientConfig.CLIENT_ID_CONFIG, "rdma-inspector-" + task);
   }
 

@@ -2,6 +2,7 @@ package io.rdmaconnect.connector.source;
 
 import io.rdmaconnect.connector.worker.PluginConverter;
 import io.rdmaconnect.connector.worker.RecordHeldError;
+import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.connect.data.SchemaAndValue;
@@ -58,6 +59,15 @@ final class ValueConverter implements AutoCloseable {
     } catch (RuntimeException | RecordHeldError e) {
       return Optional.empty();
     }
+  }
+
+  /** Reads back a value that it wrote. Bytes come as text. */
+  @Nullable Object read(String topic, byte[] bytes) {
+    if (settings == null || kind == Kind.BYTE_ARRAY) {
+      return new String(bytes, StandardCharsets.UTF_8);
+    }
+    opened = opened == null ? settings.open() : opened;
+    return opened.read(topic, new RecordHeaders(), bytes).value();
   }
 
   @Override

@@ -4,8 +4,7 @@ import io.rdmaconnect.connector.worker.PluginConverter;
 import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.Formats;
 import io.rdmaconnect.formats.SampleBatch;
-import io.rdmaconnect.formats.SampleCodec;
-import io.rdmaconnect.formats.Signals;
+import io.rdmaconnect.transport.Description;
 import io.rdmaconnect.transport.InboundRecord;
 import java.util.Objects;
 import org.apache.kafka.common.header.internals.RecordHeaders;
@@ -13,10 +12,11 @@ import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.errors.RetriableException;
+import org.jspecify.annotations.Nullable;
 
 /** Reads messages in the link's format. */
 interface ValueDecoder extends AutoCloseable {
-  static ValueDecoder of(SourceConfig config) {
+  static ValueDecoder of(SourceConfig config, ValueConverter converter) {
     return switch (config.format().format()) {
       case Formats.BYTES ->
           (message, assembler) -> {
@@ -25,8 +25,7 @@ interface ValueDecoder extends AutoCloseable {
             return 1;
           };
       case Formats.CONVERTER -> new Converted(config.converter().open());
-      default ->
-          new Samples(config.format().newCodec(), config.format().signals(), new SampleBatch());
+      default -> new Samples(new SampleLayouts(config, converter), new SampleBatch());
     };
   }
 
@@ -40,31 +39,31 @@ interface ValueDecoder extends AutoCloseable {
    */
   int decode(InboundRecord message, RecordAssembler assembler);
 
-  /** How many bits of the sequence the format carries. */
-  default int sequenceBits() {
-    return 0;
+  /**
+   * The layout of the samples that have this description, or null if the format holds none.
+   *
+   * @throws FormatException if the source cannot take them
+   */
+  default @Nullable SampleLayout layoutOf(@Nullable Description description) {
+    return null;
   }
 
   @Override
   default void close() {}
 
   /** A format of samples. */
-  record Samples(SampleCodec codec, Signals signals, SampleBatch batch) implements ValueDecoder {
+  record Samples(SampleLayouts layouts, SampleBatch batch) implements ValueDecoder {
     @Override
     public int decode(InboundRecord message, RecordAssembler assembler) {
-      codec.decode(message.array(), message.valueOffset(), message.valueLength(), batch);
-      if (!signals.isDeclared()) {
-        for (int i = 0; i < batch.size(); i++) {
-          batch.get(i).conformTo(signals);
-        }
-      }
-      assembler.addSamples(message, batch);
+      SampleLayout layout = assembler.layoutOf(message);
+      layout.decode(message, batch);
+      assembler.addSamples(message, batch, layout);
       return batch.size();
     }
 
     @Override
-    public int sequenceBits() {
-      return codec.sequenceBits();
+    public SampleLayout layoutOf(@Nullable Description description) {
+      return layouts.of(description);
     }
   }
 
@@ -74,10 +73,10 @@ interface ValueDecoder extends AutoCloseable {
     public int decode(InboundRecord message, RecordAssembler assembler) {
       var headers = new RecordHeaders();
       message.headers().forEach(header -> headers.add(header.name(), header.value()));
-      SchemaAndValue read =
+      assembler.addValue(
+          message,
           converter.read(
-              assembler.partition.topic, headers, Objects.requireNonNull(message.value()));
-      assembler.addValue(message, read);
+              assembler.partition.topic, headers, Objects.requireNonNull(message.value())));
       return 1;
     }
 

@@ -25,6 +25,17 @@ public final class ClientSettings {
     return client("producer.");
   }
 
+  /** The producer's brokers and credentials, for a client of the task's own. */
+  public Map<String, String> producerConnection() {
+    Map<String, String> settings = producer();
+    settings
+        .keySet()
+        .removeIf(
+            key ->
+                !key.matches("bootstrap\\.servers|client\\.dns\\.lookup|(security|ssl|sasl)\\..*"));
+    return settings;
+  }
+
   public Map<String, String> consumer() {
     return client("consumer.");
   }

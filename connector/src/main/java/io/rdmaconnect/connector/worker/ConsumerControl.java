@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkTaskContext;
@@ -14,7 +15,8 @@ public final class ConsumerControl {
   private final SinkTaskContext context;
   private final Map<TopicPartition, Long> pendingSeeks = new HashMap<>();
   private final Set<TopicPartition> sought = new HashSet<>();
-  private boolean paused;
+  private final Set<TopicPartition> assigned = new HashSet<>();
+  private final Set<TopicPartition> paused = new HashSet<>();
 
   public ConsumerControl(SinkTaskContext context) {
     this.context = context;
@@ -39,27 +41,33 @@ public final class ConsumerControl {
     context.timeout(millis);
   }
 
-  /** Pauses or resumes every assigned partition. */
-  public void setPaused(boolean wanted) {
-    if (wanted != paused) {
-      paused = wanted;
-      onAssigned(context.assignment());
+  /** Pauses the assigned partitions that pass the test, and resumes the others. */
+  public void setPaused(Predicate<TopicPartition> wanted) {
+    for (TopicPartition partition : assigned) {
+      boolean pauses = wanted.test(partition);
+      if (pauses && paused.add(partition)) {
+        context.pause(partition);
+      } else if (!pauses && paused.remove(partition)) {
+        context.resume(partition);
+      }
     }
+  }
+
+  public Set<TopicPartition> assigned() {
+    return assigned;
   }
 
   /** Assumes that a partition that was revoked while paused comes back paused, so resumes it. */
   public void onAssigned(Collection<TopicPartition> partitions) {
-    TopicPartition[] array = partitions.toArray(TopicPartition[]::new);
-    if (paused) {
-      context.pause(array);
-    } else {
-      context.resume(array);
-    }
+    assigned.addAll(partitions);
+    context.resume(partitions.toArray(TopicPartition[]::new));
   }
 
   public void onRevoked(Set<TopicPartition> partitions) {
     pendingSeeks.keySet().removeAll(partitions);
     sought.removeAll(partitions);
+    assigned.removeAll(partitions);
+    paused.removeAll(partitions);
   }
 
   /**

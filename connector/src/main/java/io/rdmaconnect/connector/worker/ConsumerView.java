@@ -38,6 +38,11 @@ public final class ConsumerView {
     return ask(it -> it.position(partition, Duration.ZERO));
   }
 
+  /** How many offsets lay between the consumer and the log's end at the last fetch. */
+  public Optional<Long> lag(TopicPartition partition) {
+    return ask(it -> it.currentLag(partition)).flatMap(lag -> lag.stream().boxed().findFirst());
+  }
+
   public Map<TopicPartition, Long> logStarts(Collection<TopicPartition> partitions) {
     return ask(it -> it.beginningOffsets(partitions, BROKER_WAIT)).orElse(Map.of());
   }

@@ -32,6 +32,7 @@ public final class RecordOutcomes {
   public void onCommit(SourceRecord committed, @Nullable RecordMetadata metadata) {
     var record = (TrackedRecord) committed;
     if (metadata != null) {
+      record.locate(metadata);
       record.confirm(Outcome.WRITTEN, "");
     } else if (!Thread.currentThread().equals(taskThread)) {
       record.confirm(Outcome.UNSENT, "The producer failed. The worker's log has the cause.");

@@ -1,6 +1,7 @@
 package io.rdmaconnect.connector.worker;
 
 import java.util.Map;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.header.Headers;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -26,7 +27,7 @@ public abstract class TrackedRecord extends SourceRecord {
 
   protected TrackedRecord(
       Map<String, ?> partition,
-      Map<String, ?> offset,
+      @Nullable Map<String, ?> offset,
       String topic,
       SchemaAndValue key,
       SchemaAndValue value,
@@ -44,6 +45,9 @@ public abstract class TrackedRecord extends SourceRecord {
         millis,
         headers);
   }
+
+  /** Is told where Kafka has put it, before it is confirmed. */
+  protected abstract void locate(RecordMetadata metadata);
 
   protected abstract void confirm(Outcome outcome, String reason);
 

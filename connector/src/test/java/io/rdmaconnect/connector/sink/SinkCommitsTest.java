@@ -5,11 +5,13 @@ import static io.rdmaconnect.connector.sink.SinkWorker.P0;
 import static io.rdmaconnect.connector.sink.SinkWorker.P1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.rdmaconnect.connector.Fixtures;
 import io.rdmaconnect.connector.FlakyConverter;
 import io.rdmaconnect.connector.sink.FakeOutbound.Sent;
 import io.rdmaconnect.transport.PartitionPosition;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -194,7 +196,16 @@ class SinkCommitsTest {
         link.acknowledge(2);
       }
 
-      worker.assign(P1).poll();
+      // With no consumer to ask, the merge waits a while to see whether P0 has more.
+      worker.assign(P1);
+      await()
+          .pollInSameThread()
+          .atMost(Duration.ofSeconds(30))
+          .until(
+              () -> {
+                worker.poll();
+                return !link.held.isEmpty();
+              });
       assertThat(link.held).extracting(Sent::partition).containsExactly(P1);
     }
   }

@@ -9,6 +9,7 @@ import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkState;
 import io.rdmaconnect.transport.LinkStatus;
 import io.rdmaconnect.transport.OutboundRecord;
+import io.rdmaconnect.transport.Receipt;
 import io.rdmaconnect.transport.Rejections;
 import io.rdmaconnect.transport.Resume;
 import io.rdmaconnect.transport.StreamCounters;
@@ -80,6 +81,7 @@ final class FakeInbound implements Inbound {
     long acknowledged;
     long position;
     Rejections told = Rejections.NONE;
+    Receipt receipt = Receipt.NONE;
 
     private final String name;
     private final long run;
@@ -162,14 +164,15 @@ final class FakeInbound implements Inbound {
     }
 
     @Override
-    public void acknowledge(long nextPosition, Rejections rejections) {
-      told = rejections;
-      acknowledge(nextPosition);
+    public void acknowledge(Receipt newest) {
+      told = newest.rejections();
+      receipt = newest;
+      acknowledge(newest.position());
     }
 
     @Override
-    public Rejections knownRejections() {
-      return told;
+    public Receipt receipt() {
+      return new Receipt(receipt.position(), told, receipt.note());
     }
 
     @Override

@@ -13,13 +13,14 @@ import org.jspecify.annotations.Nullable;
 /** Reads a container file with Avro's reader. */
 final class AvroContainer implements SampleReader {
   private final WholeBlocks blocks;
-  private final Signals signals;
+  private final AvroRecordReader records;
+  private Signals named = Signals.UNDECLARED;
   private @Nullable DataFileReader<Sample> file;
   private long count;
 
   AvroContainer(InputStream in, Signals signals) {
     this.blocks = new WholeBlocks(in);
-    this.signals = signals;
+    this.records = new AvroRecordReader(signals);
   }
 
   @Override
@@ -30,7 +31,13 @@ final class AvroContainer implements SampleReader {
         return false;
       }
     }
+    named = count == 1 ? records.signalsOf(into) : named;
     return true;
+  }
+
+  @Override
+  public Signals signals() {
+    return named;
   }
 
   private boolean readFromBlock(Sample into) {
@@ -38,7 +45,7 @@ final class AvroContainer implements SampleReader {
       if (blocks.isFresh() && file != null) {
         file.seek(0);
       } else if (blocks.isFresh()) {
-        file = new DataFileReader<>(blocks, new AvroRecordReader(signals));
+        file = new DataFileReader<>(blocks, records);
       }
       return file != null && file.hasNext() && file.next(into) != null;
     } catch (FormatException fault) {

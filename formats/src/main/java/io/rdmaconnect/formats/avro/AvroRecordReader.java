@@ -4,14 +4,19 @@ import io.rdmaconnect.common.SafeText;
 import io.rdmaconnect.formats.AvroNames;
 import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.Sample;
+import io.rdmaconnect.formats.Signal;
+import io.rdmaconnect.formats.SignalType;
 import io.rdmaconnect.formats.Signals;
 import io.rdmaconnect.formats.codec.ValueOrder;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.Decoder;
@@ -24,6 +29,8 @@ final class AvroRecordReader implements DatumReader<Sample> {
 
   private final List<Step> steps = new ArrayList<>();
   private final ValueOrder order;
+  private final Map<String, String> units = new HashMap<>();
+  private List<String> valueNames = List.of();
 
   AvroRecordReader(Signals signals) {
     order = new ValueOrder(signals);
@@ -42,6 +49,29 @@ final class AvroRecordReader implements DatumReader<Sample> {
       steps.add(optional(field.schema(), name, type -> fieldStep(type, name, names)));
     }
     order.learn(names);
+    for (Schema.Field field : record.getFields()) {
+      String name =
+          Objects.requireNonNullElse(field.getProp(AvroNames.ORIGINAL_NAME), field.name());
+      units.put(name, Objects.requireNonNullElse(field.getProp(AvroNames.UNIT), ""));
+    }
+    valueNames = names;
+  }
+
+  /** The schema's signals, with the types of this sample. Undeclared if it has an array. */
+  Signals signalsOf(Sample sample) {
+    Signals names =
+        order.ordered(
+            Signals.ofFile(
+                valueNames.stream()
+                    .map(name -> new Signal(name, SignalType.FLOAT, units.getOrDefault(name, "")))
+                    .toList()));
+    return names.size() != sample.size()
+        ? Signals.UNDECLARED
+        : Signals.ofFile(
+            IntStream.range(0, names.size())
+                .mapToObj(
+                    i -> new Signal(names.name(i), sample.type(i), names.list().get(i).unit()))
+                .toList());
   }
 
   @Override

@@ -65,6 +65,13 @@ public final class ValueOrder {
     return place < signalOfPlace.length ? signalOfPlace[place] : place;
   }
 
+  /** The signals that were learnt, in the order that {@link #apply} gives. */
+  public Signals ordered(Signals given) {
+    return order.length == 0 || order.length != given.size()
+        ? given
+        : Signals.ofFile(Arrays.stream(order).mapToObj(given.list()::get).toList());
+  }
+
   public void apply(Sample sample) {
     if (order.length == 0) {
       return;

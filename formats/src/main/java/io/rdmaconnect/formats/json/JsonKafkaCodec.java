@@ -8,6 +8,7 @@ import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.FormatKey;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Sample;
+import io.rdmaconnect.formats.Signal;
 import io.rdmaconnect.formats.SignalType;
 import io.rdmaconnect.formats.Signals;
 import io.rdmaconnect.formats.codec.ValueOrder;
@@ -26,13 +27,15 @@ public final class JsonKafkaCodec extends JsonObjectCodec {
   private static final JsonFactory SCHEMAS = new JsonFactory();
 
   private final @Nullable String givenSchema;
+  private final Signals labels;
   private final ValueOrder order = new ValueOrder(signals);
   private final List<String> names = new ArrayList<>();
 
   public JsonKafkaCodec(FormatSettings settings) {
     super(settings);
     givenSchema = settings.text(FormatKey.SCHEMA).orElse(null);
-    if (signals.list().stream().anyMatch(signal -> signal.name().equals(TIMESTAMP))) {
+    labels = settings.labels();
+    if (labels.list().stream().anyMatch(signal -> signal.name().equals(TIMESTAMP))) {
       throw new FormatException("json.kafka has a field timestamp of its own. Rename that signal.");
     }
   }
@@ -71,6 +74,13 @@ public final class JsonKafkaCodec extends JsonObjectCodec {
     order.apply(into);
   }
 
+  @Override
+  Signals lastSignals() {
+    return order.ordered(
+        Signals.ofFile(
+            names.stream().map(name -> new Signal(name, SignalType.FLOAT, "")).toList()));
+  }
+
   private boolean isOwnField(String name, String own) {
     return name.equals(own)
         || (name.equalsIgnoreCase(own)
@@ -93,7 +103,7 @@ public final class JsonKafkaCodec extends JsonObjectCodec {
     json.writeNumberField(TIMESTAMP, Math.floorDiv(sample.originNanos(), NANOS_PER_MILLI));
     json.writeNumberField(SEQUENCE, sample.sequence());
     for (int i = 0; i < sample.size(); i++) {
-      json.writeFieldName(signals.name(i));
+      json.writeFieldName(labels.name(i));
       Json.writeValue(sample, i, json);
     }
     json.writeEndObject();
@@ -108,7 +118,7 @@ public final class JsonKafkaCodec extends JsonObjectCodec {
     writeField(TIMESTAMP, SignalType.INTEGER, json);
     writeField(SEQUENCE, SignalType.INTEGER, json);
     for (int i = 0; i < sample.size(); i++) {
-      writeField(signals.name(i), sample.type(i), json);
+      writeField(labels.name(i), sample.type(i), json);
     }
     json.writeEndArray();
     json.writeEndObject();

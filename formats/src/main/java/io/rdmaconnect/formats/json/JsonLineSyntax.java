@@ -57,6 +57,9 @@ public final class JsonLineSyntax implements FormatProvider.LineSyntax {
     if (line.more() > 0) {
       json.writeNumberField("more", line.more());
     }
+    if (line.stream() != null) {
+      json.writeStringField("stream", line.stream());
+    }
     json.writeEndObject();
   }
 
@@ -110,6 +113,7 @@ public final class JsonLineSyntax implements FormatProvider.LineSyntax {
       case "topic" -> line.setPosition(readText(json, name), line.partition(), line.offset());
       case "partition" -> line.setPosition(line.topic(), json.getIntValue(), line.offset());
       case "offset" -> line.setPosition(line.topic(), line.partition(), Json.readLong(json, name));
+      case "stream" -> line.setStream(json.skipChildren().getValueAsString());
       case "more" -> line.setMore(json.skipChildren().getValueAsLong());
       default -> json.skipChildren();
     }

@@ -11,6 +11,7 @@ import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.SampleBatch;
 import io.rdmaconnect.formats.SampleCodec;
 import io.rdmaconnect.formats.SampleReader;
+import io.rdmaconnect.formats.Signals;
 import io.rdmaconnect.formats.UnicodeReader;
 import java.io.CharConversionException;
 import java.io.IOException;
@@ -42,6 +43,11 @@ abstract class JsonObjectCodec extends SampleCodec {
     }
   }
 
+  /** The signals that the last object read has named. */
+  Signals lastSignals() {
+    return Signals.UNDECLARED;
+  }
+
   private static boolean findObject(JsonParser json) throws IOException {
     JsonToken token = json.nextToken();
     while (token == JsonToken.START_ARRAY || token == JsonToken.END_ARRAY) {
@@ -70,6 +76,11 @@ abstract class JsonObjectCodec extends SampleCodec {
         } catch (JsonProcessingException | CharConversionException fault) {
           throw Json.notJson(fault);
         }
+      }
+
+      @Override
+      public Signals signals() {
+        return lastSignals();
       }
 
       @Override

@@ -1,16 +1,20 @@
 package io.rdmaconnect.formats.text;
 
+import io.rdmaconnect.formats.Signal;
+import io.rdmaconnect.formats.SignalType;
 import io.rdmaconnect.formats.Signals;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** What each cell of a row holds, according to a header or to the format's usual order. */
-record Columns(List<Role> roles, List<String> valueNames) {
+record Columns(List<Role> roles, List<String> valueNames, Map<String, String> units) {
   /** What a column holds. */
   enum Role {
     SECONDS,
@@ -38,7 +42,7 @@ record Columns(List<Role> roles, List<String> valueNames) {
 
   /** Columns with no names. All after these hold values. */
   static Columns of(Role... roles) {
-    return new Columns(List.of(roles), List.of());
+    return new Columns(List.of(roles), List.of(), Map.of());
   }
 
   /** Reads a header. The first column with a role's name has that role. */
@@ -46,6 +50,7 @@ record Columns(List<Role> roles, List<String> valueNames) {
     List<Role> roles = new ArrayList<>();
     Set<Role> taken = new HashSet<>();
     List<String> names = new ArrayList<>();
+    Map<String, String> units = new HashMap<>();
     for (String cell : cells.subList(0, Cells.filled(cells))) {
       String name = cell.length() > MAX_NAME_CHARS ? cell : UNIT.matcher(cell).replaceFirst("");
       boolean timeIsComplete = taken.contains(Role.STAMP) || taken.containsAll(USUAL);
@@ -55,6 +60,11 @@ record Columns(List<Role> roles, List<String> valueNames) {
       } else if (role == Role.VALUE || !taken.add(role)) {
         role = Role.VALUE;
         names.add(name);
+        units.put(
+            name,
+            name.equals(cell)
+                ? ""
+                : cell.substring(cell.lastIndexOf('[') + 1, cell.length() - 1).strip());
       }
       roles.add(role);
     }
@@ -66,7 +76,7 @@ record Columns(List<Role> roles, List<String> valueNames) {
       roles.set(1, Role.NANOSECONDS);
       names.subList(0, 2).clear();
     }
-    return new Columns(roles, names);
+    return new Columns(roles, names, units);
   }
 
   private static Role roleOf(String name) {
@@ -107,11 +117,19 @@ record Columns(List<Role> roles, List<String> valueNames) {
         }
       }
     }
-    return new Columns(kept, names);
+    return new Columns(kept, names, units);
   }
 
   private static String lower(String name) {
     return name.toLowerCase(Locale.ROOT);
+  }
+
+  /** Text has no types, so all are floats. */
+  Signals signals() {
+    return Signals.ofFile(
+        valueNames.stream()
+            .map(name -> new Signal(name, SignalType.FLOAT, units.getOrDefault(name, "")))
+            .toList());
   }
 
   Role role(int cell) {

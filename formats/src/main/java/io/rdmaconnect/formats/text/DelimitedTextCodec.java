@@ -10,6 +10,7 @@ import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.SampleBatch;
 import io.rdmaconnect.formats.SampleCodec;
 import io.rdmaconnect.formats.SampleReader;
+import io.rdmaconnect.formats.Signals;
 import io.rdmaconnect.formats.codec.Lines;
 import java.io.InputStream;
 import java.math.BigDecimal;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 abstract class DelimitedTextCodec extends SampleCodec {
   final char separator;
 
+  private final Signals labels;
   private final char delimiter;
   private final boolean header;
   private final boolean skipFirstLine;
@@ -33,6 +35,7 @@ abstract class DelimitedTextCodec extends SampleCodec {
     super(settings);
     Optional<Character> given = settings.text(FormatKey.SEPARATOR).map(text -> text.charAt(0));
     String commentPrefix = settings.text(FormatKey.COMMENT_PREFIX).orElseThrow();
+    labels = settings.labels();
     separator = given.orElse(usualSeparator);
     delimiter = settings.text(FormatKey.DELIMITER).orElse("\n").charAt(0);
     header = settings.flag(FormatKey.HEADER);
@@ -97,8 +100,8 @@ abstract class DelimitedTextCodec extends SampleCodec {
     StringBuilder line =
         new StringBuilder(layout.commentPrefix()).append(' ').append(headerStart());
     for (int i = 0; i < values; i++) {
-      String unit = i < signals.size() ? signals.list().get(i).unit() : "";
-      String name = unit.isEmpty() ? signals.name(i) : signals.name(i) + "[" + unit + "]";
+      String unit = i < labels.size() ? labels.list().get(i).unit() : "";
+      String name = unit.isEmpty() ? labels.name(i) : labels.name(i) + "[" + unit + "]";
       String oneLine = name.replace('\n', ' ').replace('\r', ' ').replace(delimiter, ' ');
       line.append(separator).append(Cells.quoteIfNeeded(oneLine, separator));
     }

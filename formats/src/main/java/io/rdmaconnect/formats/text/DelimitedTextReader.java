@@ -64,6 +64,11 @@ final class DelimitedTextReader implements SampleReader {
     return lines.position();
   }
 
+  @Override
+  public Signals signals() {
+    return rows.signals();
+  }
+
   private boolean readLine(String line, Sample into) {
     String text = line.stripLeading();
     int quote = text.startsWith("\"") ? 1 : 0;

@@ -71,6 +71,11 @@ final class RowParser {
     order.apply(into);
   }
 
+  /** The header's signals, in the order in which samples have them. */
+  Signals signals() {
+    return order.ordered(columns.signals());
+  }
+
   private static void readSequence(@Nullable String cell, Sample into) {
     // VILLASnode writes nan for a sequence that it does not know.
     if (cell != null && !cell.equalsIgnoreCase("nan")) {

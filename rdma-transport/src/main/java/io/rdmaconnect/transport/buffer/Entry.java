@@ -32,6 +32,7 @@ final class Entry {
   static final int CONNECTED = 4;
   static final int REJECTED = 5;
   static final int DISCONNECTED = 6;
+  static final int TALLY = 7;
 
   private Entry() {}
 }

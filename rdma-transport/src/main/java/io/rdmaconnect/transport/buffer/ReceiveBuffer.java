@@ -2,6 +2,7 @@ package io.rdmaconnect.transport.buffer;
 
 import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.OutboundRecord;
+import io.rdmaconnect.transport.Tally;
 import io.rdmaconnect.transport.spi.NanoClock;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -19,11 +20,15 @@ import org.jspecify.annotations.Nullable;
 public final class ReceiveBuffer {
   public static final int FULL = ByteQueue.FULL;
 
-  /** Room for a stream's last drop event, its disconnect, and padding at the array's end. */
-  private static final int KEPT_PER_STREAM = 3 * Entry.EVENT_BYTES;
+  /**
+   * Room for a stream's last drop event, its tally, its disconnect, and padding at the array's end.
+   */
+  private static final int KEPT_PER_STREAM = 4 * Entry.EVENT_BYTES;
 
   /** Lets peers connect, and so be counted, while the buffer is full of records. */
   private static final int KEPT_FOR_NEW_STREAMS = 16 << 10;
+
+  private static final int MAX_DESCRIPTION_BYTES = 32 << 20;
 
   final ByteQueue queue;
   final Queue<Object> attachments = new ConcurrentLinkedQueue<>();
@@ -33,6 +38,7 @@ public final class ReceiveBuffer {
   private final WallClock clock;
   private final AtomicLong largeBytes = new AtomicLong();
   private long assemblingBytes;
+  private final AtomicLong descriptionBytes = new AtomicLong();
   private int streamsWithDrops;
   private int claimed;
   private byte[] scratch = new byte[0];
@@ -160,6 +166,30 @@ public final class ReceiveBuffer {
     }
     commit(claimEvent(), Entry.READY, stream, Entry.EVENT_BYTES, 0);
     return true;
+  }
+
+  /** Tells the user a sender's count, if there is room. */
+  public boolean tally(Stream stream, Tally tally) {
+    if (!hasRoom(2 * Entry.EVENT_BYTES, keptBytes())) {
+      return false;
+    }
+    lastTally(stream, tally);
+    return true;
+  }
+
+  /** The same, from the room that is kept. Call it only just before {@link #close}. */
+  public void lastTally(Stream stream, Tally tally) {
+    reportDrops(stream);
+    event(Entry.TALLY, stream, tally);
+  }
+
+  public boolean reserveDescription(ReceivedDescriptions owner, int bytes) {
+    boolean fits = descriptionBytes.get() + bytes <= MAX_DESCRIPTION_BYTES;
+    if (fits) {
+      descriptionBytes.addAndGet(bytes);
+      owner.reserved(descriptionBytes, bytes);
+    }
+    return fits;
   }
 
   /** Reserves heap for a record that comes in fragments. One record always fits an empty buffer. */

@@ -2,6 +2,7 @@ package io.rdmaconnect.transport.buffer;
 
 import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.InboundHandler;
+import io.rdmaconnect.transport.Tally;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -99,7 +100,12 @@ public final class ReceiveCursor {
       }
       case Entry.LARGE_RECORD -> readLarge(handler, streamAt(at), (byte[]) attachment, number);
       case Entry.REJECTED -> handler.onRejected(streamAt(at), (String) attachment);
-      default -> handler.onDisconnect(streamAt(at), (String) attachment);
+      case Entry.TALLY -> handler.onTally(streamAt(at), (Tally) attachment);
+      default -> {
+        // Until now the stream's events have kept its descriptions in the heap.
+        streamAt(at).descriptions().release();
+        handler.onDisconnect(streamAt(at), (String) attachment);
+      }
     }
   }
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * 16 | timestamp (8)                                                   |
  * 24 | key length (4) | value length (4)                               |
  * 32 | origin: Kafka offset (8)                                        |
- * 40 | partition (4)  | reserved (4)                                   |
+ * 40 | partition (4)  | description id (4)                             |
  * 48 | value, key, topic, headers, then zeros up to a multiple of 8 ...
  * </pre>
  */
@@ -35,6 +35,7 @@ public final class RecordLayout {
 
   public static final int ORIGIN_OFFSET = 32;
   public static final int ORIGIN_PARTITION = 40;
+  public static final int ORIGIN_DESCRIPTION = 44;
   public static final int ORIGIN_BYTES = 16;
 
   public static final byte KIND_RECORD = 1;

@@ -120,6 +120,11 @@ final class RecordView implements InboundRecord {
     return hasOrigin() ? Bytes.getLong(bytes, at + RecordLayout.ORIGIN_OFFSET) : -1;
   }
 
+  @Override
+  public int descriptionId() {
+    return hasOrigin() ? Bytes.getInt(bytes, at + RecordLayout.ORIGIN_DESCRIPTION) : 0;
+  }
+
   private boolean hasOrigin() {
     return RecordLayout.topicLength(bytes, at) > 0;
   }

@@ -1,9 +1,11 @@
 package io.rdmaconnect.transport.buffer;
 
 import io.rdmaconnect.common.Bytes;
+import io.rdmaconnect.transport.Description;
 import io.rdmaconnect.transport.OutboundRecord;
 import io.rdmaconnect.transport.PartitionPosition;
 import io.rdmaconnect.transport.PeerReport;
+import io.rdmaconnect.transport.Receipt;
 import io.rdmaconnect.transport.RecordRefusedException;
 import io.rdmaconnect.transport.Rejections;
 import io.rdmaconnect.transport.spi.PeerLimit;
@@ -34,6 +36,8 @@ public final class SendBuffer {
 
   final ByteQueue queue;
   final Wakers wakers;
+  final SentDescriptions descriptions;
+  public final RunEnd runEnd;
   private final Map<Long, byte[]> outsized = new ConcurrentHashMap<>();
   private final AtomicLong outsizedBytes = new AtomicLong();
   private final SendTail tail;
@@ -44,13 +48,19 @@ public final class SendBuffer {
   volatile Restart ready = new Restart(0, 0);
 
   volatile Dismissal dismissal = new Dismissal(0, "");
-  volatile Rejections rejections = Rejections.NONE;
+  volatile Receipt receipt = Receipt.NONE;
   private volatile long acknowledged;
   volatile PeerLimit peerLimit = PeerLimit.NONE;
   private String lastTopic = "";
   private byte[] lastTopicBytes = NO_TOPIC;
 
   public SendBuffer(int capacity, Wakers wakers) {
+    this(capacity, wakers, List.of());
+  }
+
+  public SendBuffer(int capacity, Wakers wakers, List<Description> first) {
+    descriptions = new SentDescriptions(first);
+    runEnd = new RunEnd(wakers);
     this.queue = new ByteQueue(capacity, wakers.oneThread());
     this.wakers = wakers;
     tail = new SendTail(queue, wakers.link());
@@ -79,7 +89,7 @@ public final class SendBuffer {
       // The padding crosses the link, and must not show an earlier record's bytes.
       Bytes.putLong(queue.array, at + entryBytes - Long.BYTES, 0);
     }
-    RecordLayout.put(record, topic, tail.records, queue.array, at, length);
+    put(record, topic, queue.array, at, length);
     tail.add(entryBytes, record.valueLength());
     return true;
   }
@@ -93,7 +103,7 @@ public final class SendBuffer {
       return false;
     }
     byte[] own = new byte[length];
-    RecordLayout.put(record, topic, tail.records, own, 0, length);
+    put(record, topic, own, 0, length);
     outsized.put(tail.records, own);
     outsizedBytes.addAndGet(length);
     Bytes.putInt(queue.array, at + RecordLayout.LENGTH, RecordLayout.HEADER_BYTES);
@@ -101,6 +111,14 @@ public final class SendBuffer {
     tail.add(RecordLayout.HEADER_BYTES, record.valueLength());
     flush();
     return true;
+  }
+
+  private void put(OutboundRecord record, byte[] topic, byte[] array, int at, int length) {
+    RecordLayout.put(record, topic, tail.records, array, at, length);
+    if (topic.length > 0) {
+      Bytes.putInt(
+          array, at + RecordLayout.ORIGIN_DESCRIPTION, descriptions.idOf(record.description()));
+    }
   }
 
   public void flush() {
@@ -158,7 +176,7 @@ public final class SendBuffer {
   }
 
   public Rejections rejections() {
-    return rejections;
+    return receipt.rejections();
   }
 
   void publishReport(long connection, List<PartitionPosition> partitions) {

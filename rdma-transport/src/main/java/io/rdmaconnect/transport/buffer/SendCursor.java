@@ -4,6 +4,7 @@ import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.Outbound.Reconnect;
 import io.rdmaconnect.transport.PartitionPosition;
+import io.rdmaconnect.transport.Receipt;
 import io.rdmaconnect.transport.Rejections;
 import io.rdmaconnect.transport.spi.PeerLimit;
 import java.util.List;
@@ -70,6 +71,7 @@ public final class SendCursor {
     }
     SendBuffer.Restart restart = buffer.restart;
     if (restart.position() > oldestPosition) {
+      lookForRecords();
       skipTo(restart.position());
       acknowledge(restart.position());
     }
@@ -104,22 +106,44 @@ public final class SendCursor {
     return LinkException.passing(causeAndRemedy);
   }
 
-  public Rejections rejections() {
-    return buffer.rejections;
+  /** The fault to throw when the peer refuses this sender. A sink waits for a better peer. */
+  public LinkException refused(String message) {
+    return reconnect == Reconnect.RESEND
+        ? LinkException.permanent(message)
+        : LinkException.passing(message);
   }
 
-  /** Call it before the records are acknowledged. */
-  public void rejected(Rejections told) {
-    buffer.rejections = buffer.rejections.orLater(told);
+  public Receipt receipt() {
+    return buffer.receipt;
+  }
+
+  /** Call it before the records are acknowledged. A receiver that counts less is not believed. */
+  public void keep(Receipt receipt) {
+    Rejections most = receipt.rejections().orLater(buffer.receipt.rejections());
+    buffer.receipt = new Receipt(receipt.position(), most, receipt.note());
+  }
+
+  public SentDescriptions descriptions() {
+    return buffer.descriptions;
+  }
+
+  public RunEnd runEnd() {
+    return buffer.runEnd;
+  }
+
+  public long offered() {
+    return buffer.offered();
+  }
+
+  /** Takes in the records that have been offered. {@link #hasNext} sees no others. */
+  public void lookForRecords() {
+    published = queue.published();
   }
 
   /** Whether a record waits. If so, {@link #array} and {@link #start} find it. */
   public boolean hasNext() {
     if (next >= published) {
-      published = queue.published();
-      if (next >= published) {
-        return false;
-      }
+      return false;
     }
     next = queue.entryAt(next);
     return true;
@@ -154,7 +178,6 @@ public final class SendCursor {
    * and returns their bytes. Call it only after {@link #hasNext} has returned true.
    */
   public int advanceBatch(int room) {
-    published = queue.published();
     long limit = buffer.peerLimit().bytes();
     byte[] array = queue.array;
     int first = queue.index(next);

@@ -1,7 +1,9 @@
 package io.rdmaconnect.transport.buffer;
 
+import io.rdmaconnect.transport.Description;
+import io.rdmaconnect.transport.InboundRecord;
 import io.rdmaconnect.transport.InboundStream;
-import io.rdmaconnect.transport.Rejections;
+import io.rdmaconnect.transport.Receipt;
 import io.rdmaconnect.transport.Resume;
 import io.rdmaconnect.transport.StreamCounters;
 import java.util.concurrent.atomic.AtomicLong;
@@ -11,15 +13,18 @@ import org.jspecify.annotations.Nullable;
 /** One stream, as both threads see it. */
 public final class Stream implements InboundStream {
   /** Who a stream comes from. See {@link InboundStream}. */
-  public record Sender(String name, String peer, long run, long oldestPosition, Rejections known) {
+  public record Sender(
+      String name,
+      String peer,
+      long run,
+      long oldestPosition,
+      Receipt receipt,
+      ReceivedDescriptions descriptions) {
     /** A sender with no handshake. */
     public Sender(String name, String peer) {
-      this(name, peer, 0, 0, Rejections.NONE);
+      this(name, peer, 0, 0, Receipt.NONE, new ReceivedDescriptions());
     }
   }
-
-  /** The rejections among the records before a position. */
-  public record RejectedBefore(long position, Rejections rejections) {}
 
   final int id;
   final Counts counts;
@@ -34,13 +39,20 @@ public final class Stream implements InboundStream {
   private final Runnable wakeLink;
   private final AtomicReference<@Nullable Resume> resume = new AtomicReference<>();
   private final AtomicLong acknowledged = new AtomicLong();
-  private volatile RejectedBefore rejected = new RejectedBefore(0, Rejections.NONE);
+  private volatile Receipt newestReceipt = Receipt.NONE;
+  private volatile @Nullable String refusal;
+  private volatile boolean wantsTallies;
+  private volatile boolean endConfirmed;
 
   Stream(int id, Sender sender, Counts counts, Runnable wakeLink) {
     this.id = id;
     this.sender = sender;
     this.counts = counts;
     this.wakeLink = wakeLink;
+  }
+
+  ReceivedDescriptions descriptions() {
+    return sender.descriptions();
   }
 
   @Override
@@ -76,21 +88,61 @@ public final class Stream implements InboundStream {
   }
 
   @Override
-  public void acknowledge(long nextPosition, Rejections rejections) {
-    if (rejections.count() > rejected.rejections().count()) {
-      rejected = new RejectedBefore(nextPosition, rejections);
+  public void acknowledge(Receipt receipt) {
+    if (receipt.note().length > 0
+        || receipt.rejections().count() > newestReceipt.rejections().count()) {
+      newestReceipt = receipt;
     }
-    acknowledge(nextPosition);
+    acknowledge(receipt.position());
   }
 
   @Override
-  public Rejections knownRejections() {
-    return sender.known();
+  public Receipt receipt() {
+    return sender.receipt();
+  }
+
+  @Override
+  public @Nullable Description description() {
+    return sender.descriptions().first();
+  }
+
+  @Override
+  public @Nullable Description descriptionOf(InboundRecord record) {
+    return sender.descriptions().of(record);
+  }
+
+  @Override
+  public void refuse(String causeAndRemedy) {
+    refusal = causeAndRemedy;
+    wakeLink.run();
+  }
+
+  @Override
+  public void requestTallies() {
+    wantsTallies = true;
+  }
+
+  @Override
+  public void confirmEnd() {
+    endConfirmed = true;
+    wakeLink.run();
   }
 
   /** Read it after {@link #acknowledged}, and it covers all of those records. */
-  public RejectedBefore rejected() {
-    return rejected;
+  public Receipt newestReceipt() {
+    return newestReceipt;
+  }
+
+  public @Nullable String refusal() {
+    return refusal;
+  }
+
+  public boolean wantsTallies() {
+    return wantsTallies;
+  }
+
+  public boolean isEndConfirmed() {
+    return endConfirmed;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.rdmaconnect.transport.link;
 
+import io.rdmaconnect.transport.Description;
 import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.Header;
 import io.rdmaconnect.transport.Host;
@@ -32,8 +33,12 @@ public final class LinuxTransportProvider extends TransportProvider {
 
   @Override
   protected Outbound openOutbound(
-      String name, LinkSettings settings, Outbound.Reconnect reconnect, boolean ownThread) {
-    return new OutboundLink(name, settings, reconnect, ownThread);
+      String name,
+      LinkSettings settings,
+      Outbound.Reconnect reconnect,
+      List<Description> descriptions,
+      boolean ownThread) {
+    return new OutboundLink(name, settings, reconnect, descriptions, ownThread);
   }
 
   @Override

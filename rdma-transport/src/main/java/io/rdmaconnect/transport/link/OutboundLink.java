@@ -1,5 +1,6 @@
 package io.rdmaconnect.transport.link;
 
+import io.rdmaconnect.transport.Description;
 import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.LinkStatus;
@@ -22,6 +23,7 @@ import io.rdmaconnect.transport.spi.PeerLimit;
 import io.rdmaconnect.transport.spi.Session;
 import io.rdmaconnect.transport.spi.Wire;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -38,9 +40,14 @@ final class OutboundLink implements Outbound {
   private long awaited;
   private long bufferedWhenFull;
 
-  OutboundLink(String name, LinkSettings settings, Reconnect reconnect, boolean ownThread) {
+  OutboundLink(
+      String name,
+      LinkSettings settings,
+      Reconnect reconnect,
+      List<Description> descriptions,
+      boolean ownThread) {
     driver = Driver.create(name, settings, ownThread);
-    buffer = new SendBuffer(settings.flow().bufferBytes(), driver.wakers());
+    buffer = new SendBuffer(settings.flow().bufferBytes(), driver.wakers(), descriptions);
     cursor = new SendCursor(buffer, reconnect);
     protocol = settings.protocol();
     ownLimit =
@@ -99,6 +106,21 @@ final class OutboundLink implements Outbound {
       driver.report.throwIfOver();
     }
     return reachedAwaited.getAsBoolean();
+  }
+
+  @Override
+  public boolean finish(Duration wait) {
+    buffer.flush();
+    long end = offered();
+    buffer.runEnd.mark(end);
+    BooleanSupplier isOver = () -> buffer.acknowledged() >= end && buffer.runEnd.isSettled();
+    if (!isOver.getAsBoolean()) {
+      driver.await(isOver, Driver.nanos(wait));
+    }
+    if (driver.report.isOver() && !isOver.getAsBoolean()) {
+      driver.report.throwIfOver();
+    }
+    return isOver.getAsBoolean();
   }
 
   @Override

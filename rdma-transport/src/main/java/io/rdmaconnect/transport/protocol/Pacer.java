@@ -10,6 +10,12 @@ public final class Pacer {
 
   private static final double LONGEST_WAIT_NANOS = 1e18;
 
+  /** Records of several streams in one partition are a little out of order, which is no step. */
+  private static final double STEP_BACK_NANOS = 2e9;
+
+  /** A pause of ten minutes in a recording is taken for a step of its clock. */
+  private static final double STEP_AHEAD_NANOS = 600e9;
+
   private final long startDelayNanos;
   private final double intervalNanos;
   private final double replaySpeed;
@@ -17,6 +23,7 @@ public final class Pacer {
   private long startNanos;
   private double nextDueSinceStart;
   private long firstTimestamp = OutboundRecord.NO_TIMESTAMP;
+  private long latestTimestamp = OutboundRecord.NO_TIMESTAMP;
   private long firstSinceStart;
   private long dueSinceStart;
   private boolean holding;
@@ -43,6 +50,13 @@ public final class Pacer {
     }
     long sinceStart = nowNanos - startNanos;
     boolean replayed = replaySpeed > 0 && timestampNanos != OutboundRecord.NO_TIMESTAMP;
+    if (replayed && firstTimestamp != OutboundRecord.NO_TIMESTAMP && isStep(timestampNanos)) {
+      // Pace on from the record before, as if the clock had not moved.
+      firstSinceStart +=
+          (long) (((double) latestTimestamp - (double) firstTimestamp) / replaySpeed);
+      firstTimestamp = timestampNanos;
+      latestTimestamp = timestampNanos;
+    }
     double due = nextDueSinceStart;
     if (replayed && firstTimestamp != OutboundRecord.NO_TIMESTAMP) {
       double recorded = (double) timestampNanos - (double) firstTimestamp;
@@ -57,9 +71,15 @@ public final class Pacer {
       firstTimestamp = timestampNanos;
       firstSinceStart = sinceStart;
     }
+    latestTimestamp = Math.max(latestTimestamp, timestampNanos);
     nextDueSinceStart =
         Math.max(nextDueSinceStart, (double) (sinceStart - CATCH_UP_NANOS)) + intervalNanos;
     return true;
+  }
+
+  private boolean isStep(long timestampNanos) {
+    double ahead = (double) timestampNanos - (double) latestTimestamp;
+    return ahead < -STEP_BACK_NANOS || ahead > STEP_AHEAD_NANOS;
   }
 
   /** The time until the record last refused is due, or no limit if none is waiting for its time. */

@@ -95,8 +95,17 @@ final class ShmWire implements Wire, Connection {
   @Override
   public int poll(Events events) {
     // Messages are counted first, so that all written before one of them is delivered before it.
-    long messages = (long) LONG.getVolatile(memory, theirs.messages()) - messagesTaken;
+    long messages = waitingMessages();
     int work = receives ? pollWritten(events) : 0;
+    // And counted again, so that no record is seen before a description that was sent before it.
+    for (long more;
+        receives
+            && messages >= 0
+            && messages <= CONTROL_SLOTS
+            && (more = waitingMessages()) > messages; ) {
+      messages = more;
+      work += pollWritten(events);
+    }
     if (messages < 0 || messages > CONTROL_SLOTS) {
       throw Wire.violation("more control messages than its mailbox holds");
     }
@@ -109,6 +118,10 @@ final class ShmWire implements Wire, Connection {
       throw LinkException.passing("The peer has gone without closing the link. Start it again.");
     }
     return work;
+  }
+
+  private long waitingMessages() {
+    return (long) LONG.getVolatile(memory, theirs.messages()) - messagesTaken;
   }
 
   @Override

@@ -35,6 +35,7 @@ class SendBufferTest {
       }
     }
     buffer.flush();
+    cursor.lookForRecords();
     while (cursor.hasNext()) {
       sendSome(cursor, lengths, CAPACITY);
     }
@@ -53,11 +54,13 @@ class SendBufferTest {
     for (int i = 0; i < 64; i++) {
       assertThat(buffer.tryOffer(record)).isTrue();
     }
+    cursor.lookForRecords();
     cursor.skipTo(64);
     cursor.acknowledge(20);
     for (int i = 0; i < 20; i++) {
       assertThat(buffer.tryOffer(record)).isTrue();
     }
+    cursor.lookForRecords();
     cursor.skipTo(84);
     cursor.acknowledge(84);
 
@@ -66,6 +69,7 @@ class SendBufferTest {
       taken++;
     }
 
+    cursor.lookForRecords();
     assertThat(cursor.hasNext()).isTrue();
     assertThat(cursor.start()).isZero();
     assertThat(taken).isEqualTo(64);
@@ -106,6 +110,7 @@ class SendBufferTest {
   }
 
   private static void sendSome(SendCursor cursor, List<Integer> lengths, int room) {
+    cursor.lookForRecords();
     if (!cursor.hasNext()) {
       return;
     }

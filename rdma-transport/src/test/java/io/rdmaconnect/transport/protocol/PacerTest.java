@@ -33,14 +33,18 @@ class PacerTest {
   }
 
   @Test
-  void replaysAMultipleOfThePaceAndSendsAnOlderRecordAtOnce() {
+  void replaysAMultipleOfThePaceAndGoesOnAtThatPaceAfterAStepOfTheClock() {
     Pacer pacer = pacer("replay.speed=4");
 
     assertThat(pacer.admit(5 * MILLI, 7000 * MILLI)).isTrue();
     assertThat(pacer.admit(104 * MILLI, 7400 * MILLI)).isFalse();
     assertThat(pacer.admit(105 * MILLI, 7400 * MILLI)).isTrue();
-    assertThat(pacer.admit(105 * MILLI, 1)).isTrue();
-    assertThat(pacer.admit(105 * MILLI, Long.MAX_VALUE)).isFalse();
+    assertThat(pacer.admit(105 * MILLI, 7300 * MILLI)).as("a little out of order").isTrue();
+    assertThat(pacer.admit(105 * MILLI, 0)).isTrue();
+    assertThat(pacer.admit(204 * MILLI, 400 * MILLI)).isFalse();
+    assertThat(pacer.admit(205 * MILLI, 400 * MILLI)).isTrue();
+    assertThat(pacer.admit(205 * MILLI, 3_600_000 * MILLI)).isTrue();
+    assertThat(pacer.admit(304 * MILLI, 3_600_400 * MILLI)).isFalse();
   }
 
   private static int drain(Pacer pacer, long now) {

@@ -30,24 +30,25 @@ public final class Batch {
   }
 
   final Listener listener;
+  final Sender sender;
   final long openedNanos = System.nanoTime();
   final Set<String> topics = new HashSet<>();
   long heapBytes;
 
   private final SubmittedRecords owner;
-  private final Sender sender;
   private final long number;
 
   /** The sender's offset before this batch, until the batch is settled. */
   private @Nullable StreamOffset before;
 
   private @Nullable SubmittedRecord lastWithSamples;
-  private long nextPosition;
+  private @Nullable StreamOffset end;
   private long firstArrivalNanos;
   private long ticket;
   private int size;
   private int unconfirmed;
   private int messages;
+  private long unsettledSamples;
   private int deliveredMessages;
   private int deliveredSamples;
   private boolean wasHeld;
@@ -65,7 +66,7 @@ public final class Batch {
     if (unconfirmed++ == 0) {
       firstArrivalNanos = draft.arrivalNanos();
     }
-    var record = new SubmittedRecord(this, sender.partition, draft);
+    var record = new SubmittedRecord(this, draft);
     if (draft.samples() == 0 || lastWithSamples == null) {
       topics.add(draft.topic());
     }
@@ -77,8 +78,9 @@ public final class Batch {
       sender.lastBatchWithSamples = number;
     }
     messages += draft.endedMessages();
+    unsettledSamples += draft.countedSamples();
     size += Math.max(1, draft.samples());
-    extendTo(draft.offset().position);
+    extendTo(draft.offset());
     sender.lastOffset = draft.offset().submittedBy(sender, number);
     long bytes = RECORD_HEAP_BYTES + draft.heapBytes();
     heapBytes += bytes;
@@ -86,8 +88,8 @@ public final class Batch {
   }
 
   /** Makes the batch's acknowledgement also cover messages that gave no record. */
-  public void extendTo(long position) {
-    nextPosition = Math.max(nextPosition, position);
+  public void extendTo(StreamOffset offset) {
+    end = end != null && end.isAfter(offset.position, offset.sample) ? end : offset;
   }
 
   /** Notes messages, just before this position, that the task itself does not keep. */
@@ -104,7 +106,10 @@ public final class Batch {
   synchronized void close() {
     sender.openBatch = null;
     lastWithSamples = null;
-    ticket = sender.acknowledgements.add(nextPosition);
+    if (end != null) {
+      sender.endBatchAt(end);
+    }
+    ticket = sender.acknowledgements.add(end == null ? 0 : end.position);
     if (unconfirmed == 0) {
       settle();
     }
@@ -116,6 +121,12 @@ public final class Batch {
       return;
     }
     record.hasOutcome = true;
+    if (outcome != Outcome.UNSENT) {
+      unsettledSamples -= record.draft.countedSamples();
+    }
+    if (outcome == Outcome.FILTERED || outcome == Outcome.REFUSED) {
+      sender.addRefused(record.draft.countedSamples(), record.draft.offset().position);
+    }
     switch (outcome) {
       case WRITTEN -> {
         deliveredMessages += record.draft.endedMessages();
@@ -158,6 +169,7 @@ public final class Batch {
   synchronized void skipUnconfirmed() {
     if (unconfirmed > 0 && !wasHeld) {
       unconfirmed = 0;
+      sender.addRefused(unsettledSamples, end == null ? 0 : end.position);
       settle();
     }
   }

@@ -22,4 +22,9 @@ public record Draft(
     int endedMessages,
     int samples,
     long gap,
-    long heapBytes) {}
+    long heapBytes) {
+  /** The samples that its run counts. A tombstone is none. */
+  int countedSamples() {
+    return value.value() == null ? 0 : samples;
+  }
+}

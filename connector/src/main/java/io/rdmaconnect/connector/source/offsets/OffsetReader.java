@@ -7,6 +7,7 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,14 @@ public final class OffsetReader {
       log.warn(() -> "Cannot read the offset of '" + stream + "' to look for a gap: " + e);
     }
     return found;
+  }
+
+  /** The counts of this run in any of its stream's stored offsets, or zeros. */
+  public RunCounts countsOf(String stream, long run, int slots) {
+    return readSlotsNow(stream, slots).values().stream()
+        .flatMap(offset -> Stream.ofNullable(offset.run == run ? offset.counts : null))
+        .findFirst()
+        .orElse(RunCounts.ZERO);
   }
 
   /** Gives the callback the offset in the first {@link #readPending} that succeeds. */

@@ -13,7 +13,7 @@ public sealed interface ResumeStrategy permits RingResume, SendResume {
       OffsetReader offsets,
       Runnable onRestart) {
     return switch (link.protocol()) {
-      case RING -> new RingResume(stream, sequenceBits, offsets, onRestart);
+      case RING -> new RingResume(stream, offsets, onRestart);
       case SEND ->
           new SendResume(stream, sequenceBits, offsets, onRestart, link.guards().maxPeers());
       case TABLE -> throw new IllegalArgumentException("A source cannot read a table.");
@@ -21,7 +21,7 @@ public sealed interface ResumeStrategy permits RingResume, SendResume {
   }
 
   /** Returns the run of a new connection. */
-  Run onConnect(InboundStream connection);
+  Run onConnect(InboundStream connection, int sequenceBits);
 
   /** Is called once for a connection, before the run takes its first sample. */
   default void onFirstSample(Run run, boolean hasSequence, long sequence) {}

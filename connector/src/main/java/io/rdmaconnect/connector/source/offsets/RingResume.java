@@ -15,21 +15,19 @@ final class RingResume implements ResumeStrategy {
       "The task has restarted since. The worker's log and error.topic have the cause.";
 
   private final Map<String, ?> partition;
-  private final int sequenceBits;
   private final OffsetReader offsets;
   private final Runnable onRestart;
   private final SequencedMap<Long, Run> recentRuns = new LinkedHashMap<>();
   private @Nullable Run lastResumed;
 
-  RingResume(String stream, int sequenceBits, OffsetReader offsets, Runnable onRestart) {
+  RingResume(String stream, OffsetReader offsets, Runnable onRestart) {
     partition = StreamOffset.partition(stream);
-    this.sequenceBits = sequenceBits;
     this.offsets = offsets;
     this.onRestart = onRestart;
   }
 
   @Override
-  public Run onConnect(InboundStream connection) {
+  public Run onConnect(InboundStream connection, int sequenceBits) {
     Run run =
         recentRuns.computeIfAbsent(connection.run(), id -> new Run(id, partition, sequenceBits));
     recentRuns.putLast(run.id, run);
@@ -47,32 +45,49 @@ final class RingResume implements ResumeStrategy {
       onRestart.run();
     }
     lastResumed = run;
-    long safe = connection.oldestPosition();
-    Rejections known = connection.knownRejections();
+    long oldest = connection.oldestPosition();
+    long safe = oldest;
+    Rejections known = connection.receipt().rejections();
     if (stored != null && stored.run == run.id) {
-      if (stored.position > safe || (stored.position == safe && stored.sample > 0)) {
+      if (stored.isAfter(oldest, 0)) {
         // The sender has not heard of the records up to the stored offset.
         known = known.orLater(new Rejections(stored.rejected, EARLIER_TASK));
       }
       safe = Math.max(safe, stored.position);
-      if (stored.position > run.nextPosition
-          || (stored.position == run.nextPosition && stored.sample > run.writtenSamples)) {
-        jump(run, stored.position, stored.sample);
-        run.restarts = stored.restarts;
-        if (stored.hasSequence) {
-          run.sequences.continueFrom(stored.sequence);
-        }
+      goOnFrom(stored, run);
+    }
+    StreamOffset noted = OffsetNote.read(connection.receipt().note(), run.id, oldest);
+    if (noted != null) {
+      goOnFrom(noted, run);
+      // A transaction's offset is made before the worker has told of what its transforms filtered.
+      if (noted.counts != null && noted.counts.refused() > run.settled(run.counts()).refused()) {
+        run.sender.restoreRefused(noted.counts.refused());
       }
     }
-    if (connection.oldestPosition() > run.nextPosition) {
+    if (oldest > run.nextPosition) {
       // The sender was told that these are safe, so they are no gap: the stored offset just lags.
-      jump(run, connection.oldestPosition(), 0);
+      run.restore(run.settled(run.counts()).withUncounted(oldest - run.nextPosition));
+      jump(run, oldest, 0);
     }
     if (run.nextPosition == safe) {
       run.sender.lastOffset = run.offset(safe, run.writtenSamples);
     }
     connection.resume(Resume.at(run.nextPosition));
     run.sender.connect(connection, safe, known);
+  }
+
+  private static void goOnFrom(StreamOffset offset, Run run) {
+    if (offset.isAfter(run.nextPosition, run.writtenSamples)) {
+      run.restore(
+          offset.counts != null ? offset.counts : RunCounts.ZERO.withUncounted(offset.position));
+      jump(run, offset.position, offset.sample);
+      run.restarts = offset.restarts;
+      if (offset.hasSequence) {
+        run.sequences.continueFrom(offset.sequence);
+      } else {
+        run.missedMessages = run.counts().lostAtEnd();
+      }
+    }
   }
 
   private static void jump(Run run, long position, int sample) {

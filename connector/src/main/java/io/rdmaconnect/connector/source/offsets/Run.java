@@ -2,6 +2,7 @@ package io.rdmaconnect.connector.source.offsets;
 
 import io.rdmaconnect.common.sequence.SequenceTracker;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One life of one sender, and how far the task has read it. */
 public final class Run {
@@ -27,9 +28,12 @@ public final class Run {
   /** On {@code send}, which of its stream's stored offsets is this run's. */
   int slot;
 
+  /** Null unless runs are recorded. */
+  @Nullable RunCounts counts;
+
   Run(long id, Map<String, ?> partition, int sequenceBits) {
     this.id = id;
-    sender = new Sender(partition, new StreamOffset(id, StreamOffset.NO_POSITION, 0, false, 0, 0));
+    sender = new Sender(partition, StreamOffset.start(id));
     sequences = new SequenceTracker(sequenceBits);
   }
 
@@ -52,8 +56,42 @@ public final class Run {
     writtenSamples = 0;
   }
 
-  public void addMissed(long messages) {
+  public void addMissed(long messages, long arrivalNanos) {
     missedMessages += messages;
+    counts = counts == null ? null : counts.withLost(messages, arrivalNanos);
+  }
+
+  public long id() {
+    return id;
+  }
+
+  /** From now on it keeps the counts that a run's record needs. */
+  public void keepCounts() {
+    counts = counts();
+  }
+
+  public RunCounts counts() {
+    return counts == null ? RunCounts.ZERO : counts;
+  }
+
+  /** Counts a sample that has taken this {@link #step}. */
+  public void count(long step, long originNanos, long arrivalNanos) {
+    if (counts != null && step != SequenceTracker.REPEAT) {
+      counts = counts.withSample(Math.max(step, 0), originNanos, arrivalNanos);
+    }
+  }
+
+  /** These counts, with the samples that the worker is now known to have left out. */
+  public RunCounts settled(RunCounts earlier) {
+    return sender.settled(earlier);
+  }
+
+  /** Goes on from the counts of an offset or of an earlier connection, if it keeps any. */
+  void restore(@Nullable RunCounts known) {
+    if (counts != null && known != null) {
+      counts = known;
+      sender.restoreRefused(known.refused());
+    }
   }
 
   public boolean hasSequences() {
@@ -84,6 +122,6 @@ public final class Run {
 
   StreamOffset offset(long position, int sample) {
     return new StreamOffset(
-        id, position, sample, sequences.hasStarted(), sequences.highest(), restarts);
+        id, position, sample, sequences.hasStarted(), sequences.highest(), restarts, counts);
   }
 }

@@ -35,6 +35,8 @@ final class SendResume implements ResumeStrategy {
             Run run = newRun(stored.run, slot);
             run.sequences.continueFrom(stored.sequence);
             run.sequenceMayLag = true;
+            run.counts = stored.counts;
+            run.sender.restoreRefused(run.counts().refused());
             endedRuns.add(run);
           }
         });
@@ -47,7 +49,7 @@ final class SendResume implements ResumeStrategy {
   }
 
   @Override
-  public Run onConnect(InboundStream connection) {
+  public Run onConnect(InboundStream connection, int ownBits) {
     int slot = slotsInUse.nextClearBit(0);
     slotsInUse.set(slot);
     return newRun(newId(), slot);
@@ -66,6 +68,7 @@ final class SendResume implements ResumeStrategy {
       run.id = earlier.id;
       run.sequenceMayLag = earlier.sequenceMayLag;
       run.sequences.continueFrom(earlier.sequences.highest());
+      run.restore(earlier.settled(earlier.counts()));
       run.sender.lastOffset = offset(run, 0, 0);
       if (!slotsInUse.get(earlier.slot)) {
         slotsInUse.clear(run.slot);
@@ -82,6 +85,7 @@ final class SendResume implements ResumeStrategy {
   @Override
   public void onSequenceRestart(Run run) {
     run.id = newId();
+    run.restore(RunCounts.ZERO);
   }
 
   /** The id is the time, which is new even if the stored offsets were lost. */

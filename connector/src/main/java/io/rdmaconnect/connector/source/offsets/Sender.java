@@ -1,11 +1,17 @@
 package io.rdmaconnect.connector.source.offsets;
 
+import io.rdmaconnect.connector.records.RunRecord;
 import io.rdmaconnect.transport.Acknowledgements;
 import io.rdmaconnect.transport.InboundStream;
+import io.rdmaconnect.transport.Receipt;
 import io.rdmaconnect.transport.Rejections;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +24,7 @@ public final class Sender {
   public record Unmarked(long samples, boolean liesEarlier) {}
 
   private static final int MAX_REMEMBERED = 1024;
+  private static final byte[] NO_NOTE = {};
 
   final Acknowledgements acknowledgements = new Acknowledgements(0, this::onSafe);
 
@@ -46,17 +53,85 @@ public final class Sender {
   /** The offset before each batch that has a record to send again, by the batch's number. */
   private final NavigableMap<Long, StreamOffset> held = new TreeMap<>();
 
+  /** The offset at the end of each batch that is not yet acknowledged, if it has counts. */
+  private final NavigableMap<Long, StreamOffset> ends = new TreeMap<>();
+
+  private final Set<Integer> partitions = new TreeSet<>();
+  private String topic = "";
+  private volatile int lastPartition = -1;
+  private long refusedSamples;
+
+  /**
+   * The newest of those, by the position after them. An offset must not count what lies past it.
+   */
+  private final NavigableMap<Long, Long> lastRefused = new TreeMap<>();
+
   private volatile @Nullable Unmarked unmarked;
+  boolean storesOffsets = true;
 
   Sender(Map<String, ?> partition, StreamOffset start) {
     this.partition = partition;
     lastOffset = start;
   }
 
+  /** For a record about a stream, which must leave the stream's own offset as it is. */
+  public static Sender withNoOffsets(String stream) {
+    var sender = new Sender(Map.of("runs", stream), StreamOffset.start(0));
+    sender.storesOffsets = false;
+    return sender;
+  }
+
+  /** Where Kafka has put the samples, which a transform may have chosen. */
+  public synchronized RunRecord.Place place(String ownTopic) {
+    return new RunRecord.Place(topic.isEmpty() ? ownTopic : topic, List.copyOf(partitions));
+  }
+
+  void wrote(RecordMetadata metadata) {
+    if (metadata.partition() != lastPartition) {
+      synchronized (this) {
+        topic = metadata.topic();
+        partitions.add(metadata.partition());
+        lastPartition = metadata.partition();
+      }
+    }
+  }
+
+  /** The first batch to end at a position is the one whose confirmation acknowledges it. */
+  synchronized void endBatchAt(StreamOffset end) {
+    if (connection != null && end.counts != null) {
+      ends.putIfAbsent(end.position, end.copy());
+    }
+  }
+
+  synchronized void addRefused(long samples, long positionAfter) {
+    refusedSamples += samples;
+    lastRefused.merge(positionAfter, samples, Long::sum);
+    if (lastRefused.size() > MAX_REMEMBERED) {
+      lastRefused.pollFirstEntry();
+    }
+  }
+
+  synchronized void restoreRefused(long samples) {
+    refusedSamples = samples;
+    lastRefused.clear();
+  }
+
+  synchronized RunCounts settledAt(long position, RunCounts counts) {
+    return counts.withRefused(refusedSamples - sum(lastRefused.tailMap(position, false)));
+  }
+
+  synchronized RunCounts settled(RunCounts counts) {
+    return counts.withRefused(refusedSamples);
+  }
+
   /** Acknowledges on this connection from now on. Kafka has all before the safe position. */
   void connect(InboundStream newest, long safePosition, Rejections known) {
     synchronized (this) {
       connection = newest;
+      // The first receipt replaces the one that the sender holds, so it needs the counts too.
+      if (lastOffset.position == safePosition && safePosition > 0) {
+        endBatchAt(lastOffset);
+      }
       if (known.count() > told.count()) {
         told = known;
         untold.headMap(safePosition, true).clear();
@@ -101,7 +176,13 @@ public final class Sender {
       }
     }
     if (connection != null) {
-      connection.acknowledge(position, told);
+      StreamOffset end = ends.get(position);
+      byte[] note =
+          end == null || end.counts == null
+              ? NO_NOTE
+              : OffsetNote.write(end, settledAt(position, end.counts));
+      ends.headMap(position, false).clear();
+      connection.acknowledge(new Receipt(position, told, note));
     }
   }
 

@@ -41,6 +41,9 @@ public final class StreamOffset extends AbstractMap<String, Object> {
   /** How often the sequence has started over within a ring's run. */
   final long restarts;
 
+  /** Null unless runs are recorded. */
+  final @Nullable RunCounts counts;
+
   /** How many messages before the position were not kept. Only an offset that was read has it. */
   long rejected;
 
@@ -50,7 +53,14 @@ public final class StreamOffset extends AbstractMap<String, Object> {
   private long batch;
 
   StreamOffset(
-      long run, long position, int sample, boolean hasSequence, long sequence, long restarts) {
+      long run,
+      long position,
+      int sample,
+      boolean hasSequence,
+      long sequence,
+      long restarts,
+      @Nullable RunCounts counts) {
+    this.counts = counts;
     this.run = run;
     this.position = position;
     this.sample = sample;
@@ -64,8 +74,17 @@ public final class StreamOffset extends AbstractMap<String, Object> {
     return position;
   }
 
+  /** Where a sender stands before its first record. */
+  static StreamOffset start(long run) {
+    return new StreamOffset(run, NO_POSITION, 0, false, 0, 0, null);
+  }
+
+  boolean isAfter(long otherPosition, int otherSample) {
+    return position > otherPosition || (position == otherPosition && sample > otherSample);
+  }
+
   StreamOffset copy() {
-    return new StreamOffset(run, position, sample, hasSequence, sequence, restarts);
+    return new StreamOffset(run, position, sample, hasSequence, sequence, restarts, counts);
   }
 
   StreamOffset submittedBy(Sender submitter, long batchNumber) {
@@ -101,10 +120,11 @@ public final class StreamOffset extends AbstractMap<String, Object> {
   /** Throws a {@link ConnectException} if the offset is malformed. */
   public static StreamOffset parse(Map<String, ?> offset) {
     if (!offset.containsKey(RUN)
-        || !FIELDS.containsAll(offset.keySet())
+        || !offset.keySet().stream()
+            .allMatch(field -> FIELDS.contains(field) || RunCounts.FIELDS.contains(field))
         || (offset.containsKey(SAMPLE) && !offset.containsKey(POSITION))) {
       throw new ConnectException(
-          "The offset %s is malformed. Write it as {\"run\": N, \"position\": N}; its only other fields are sample, sequence, restarts and rejected."
+          "The offset %s is malformed. Write it as {\"run\": N, \"position\": N}; its only other fields are sample, sequence, restarts, rejected and the counts of its run."
               .formatted(offset));
     }
     var parsed =
@@ -116,7 +136,13 @@ public final class StreamOffset extends AbstractMap<String, Object> {
             (int) number(offset, SAMPLE, 0, Integer.MAX_VALUE),
             offset.containsKey(SEQUENCE),
             number(offset, SEQUENCE, Long.MIN_VALUE, Long.MAX_VALUE),
-            number(offset, RESTARTS, 0, Long.MAX_VALUE));
+            number(offset, RESTARTS, 0, Long.MAX_VALUE),
+            offset.containsKey(RunCounts.FIELDS.getFirst())
+                ? RunCounts.of(
+                    RunCounts.FIELDS.stream()
+                        .mapToLong(it -> number(offset, it, Long.MIN_VALUE, Long.MAX_VALUE))
+                        .toArray())
+                : null);
     parsed.rejected = number(offset, REJECTED, 0, Long.MAX_VALUE);
     return parsed;
   }
@@ -144,13 +170,15 @@ public final class StreamOffset extends AbstractMap<String, Object> {
   @Override
   public Set<Entry<String, Object>> entrySet() {
     if (sender == null) {
-      return entries(rejected);
+      return entries(rejected, counts);
     }
     StreamOffset safe = sender.storable(this, batch);
-    return safe.entries(sender.rejectedBefore(safe.position));
+    return safe.entries(
+        sender.rejectedBefore(safe.position),
+        safe.counts == null ? null : sender.settledAt(safe.position, safe.counts));
   }
 
-  private Set<Entry<String, Object>> entries(long rejectedBefore) {
+  private Set<Entry<String, Object>> entries(long rejectedBefore, @Nullable RunCounts ofRun) {
     Map<String, Object> fields = new LinkedHashMap<>();
     fields.put(RUN, run);
     if (position != NO_POSITION) {
@@ -167,6 +195,10 @@ public final class StreamOffset extends AbstractMap<String, Object> {
     }
     if (rejectedBefore > 0) {
       fields.put(REJECTED, rejectedBefore);
+    }
+    long[] numbers = ofRun == null ? new long[0] : ofRun.numbers();
+    for (int i = 0; i < numbers.length; i++) {
+      fields.put(RunCounts.FIELDS.get(i), numbers[i]);
     }
     return Collections.unmodifiableMap(fields).entrySet();
   }

@@ -1,8 +1,8 @@
 package io.rdmaconnect.connector.source.offsets;
 
 import io.rdmaconnect.connector.worker.TrackedRecord;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** A record that the worker has been given. Its batch's lock guards its fields. */
@@ -18,10 +18,10 @@ final class SubmittedRecord extends TrackedRecord {
   /** The batch's next record of samples, which marks the gap if this one is refused. */
   @Nullable SubmittedRecord next;
 
-  SubmittedRecord(Batch batch, Map<String, ?> partition, Draft draft) {
+  SubmittedRecord(Batch batch, Draft draft) {
     super(
-        partition,
-        draft.offset(),
+        batch.sender.partition,
+        batch.sender.storesOffsets ? draft.offset() : null,
         draft.topic(),
         draft.key(),
         draft.value(),
@@ -34,9 +34,16 @@ final class SubmittedRecord extends TrackedRecord {
 
   /** A new object for the next try, so that the worker's last calls for this one do not count. */
   SubmittedRecord again() {
-    var again = new SubmittedRecord(batch, sourcePartition(), draft);
+    var again = new SubmittedRecord(batch, draft);
     again.gap = gap;
     return again;
+  }
+
+  @Override
+  protected void locate(RecordMetadata metadata) {
+    if (draft.samples() > 0) {
+      batch.sender.wrote(metadata);
+    }
   }
 
   @Override

@@ -91,6 +91,16 @@ public final class SubmittedRecords {
     return recordsInFlight >= maxRecords || heapBytes >= maxBytes || !unsent.isEmpty();
   }
 
+  /** A place after all that has been submitted so far, in this poll too. */
+  public long mark() {
+    return batchesAdded + open.size();
+  }
+
+  /** Whether every record before the mark had its outcome when this poll began. */
+  public boolean isSettledTo(long mark) {
+    return batchesRemoved >= mark;
+  }
+
   /** Whether the worker holds no record, so that no confirmation can make room. */
   public boolean isIdle() {
     return inFlight.isEmpty();

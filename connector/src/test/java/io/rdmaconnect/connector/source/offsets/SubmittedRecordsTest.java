@@ -37,7 +37,7 @@ class SubmittedRecordsTest {
   private static final class Peer implements Batch.Listener {
     final SubmittedRecords submitted;
     final Sender sender =
-        new Sender(StreamOffset.partition("a"), new StreamOffset(1, 0, 0, false, 0, 0));
+        new Sender(StreamOffset.partition("a"), new StreamOffset(1, 0, 0, false, 0, 0, null));
     long position;
     long acknowledged;
     long delivered;
@@ -49,7 +49,7 @@ class SubmittedRecordsTest {
     }
 
     void add(int samples) {
-      var offset = new StreamOffset(1, ++position, 0, false, 0, 0);
+      var offset = new StreamOffset(1, ++position, 0, false, 0, 0, null);
       submitted
           .batch(sender, this)
           .add(
@@ -139,7 +139,9 @@ class SubmittedRecordsTest {
     List<SourceRecord> first = poll(1);
     for (int dropped = 0; dropped < 9; dropped++) {
       submitted.beginPoll();
-      submitted.batch(peer.sender, peer).extendTo(++peer.position);
+      submitted
+          .batch(peer.sender, peer)
+          .extendTo(new StreamOffset(1, ++peer.position, 0, false, 0, 0, null));
       assertThat(submitted.endPoll()).isNull();
     }
     assertThat(submitted.isFull()).isTrue();

@@ -35,6 +35,7 @@ public final class Control {
   static final int WELCOME_WRITE_SLOTS = 40;
   static final int WELCOME_MAX_RECORD_BYTES = 44;
   static final int WELCOME_BYTES = 48;
+  static final byte FLAG_WANTS_TALLY = 1;
 
   public static final byte STATUS = 4;
   public static final int STATUS_CONSUMED = 16;
@@ -53,12 +54,31 @@ public final class Control {
   static final int CLOSE_REASON = 24;
   static final byte FLAG_FAULT = 1;
 
-  public static final byte REJECTED = 8;
-  static final int REJECTED_ACKNOWLEDGED = 16;
-  static final int REJECTED_COUNT = 24;
-  static final int REJECTED_REASON = 32;
+  /** The receiver will refuse this sender again, until one of them is set up otherwise. */
+  static final byte FLAG_REFUSAL = 2;
+
+  public static final byte RECEIPT = 8;
+  static final int RECEIPT_POSITION = 16;
+  static final int RECEIPT_REJECTED = 24;
+  static final int RECEIPT_NOTE_LENGTH = 32;
+  static final int RECEIPT_NOTE = 33;
 
   public static final byte READY = 9;
+
+  static final byte DESCRIPTION = 10;
+  static final int DESCRIPTION_ID = 16;
+  static final int DESCRIPTION_LENGTH = 20;
+  static final int DESCRIPTION_OFFSET = 24;
+  static final int DESCRIPTION_PART = 28;
+
+  public static final byte TALLY = 11;
+  static final int TALLY_RECORDS = 16;
+  static final int TALLY_DROPPED = 24;
+  static final int TALLY_DROPPED_AT_END = 32;
+  static final int TALLY_BYTES = 40;
+  static final byte FLAG_LAST = 1;
+
+  public static final byte ENDED = 12;
 
   private Control() {}
 
@@ -71,7 +91,9 @@ public final class Control {
       case STATUS -> STATUS_BYTES;
       case DONE -> DONE_BYTES;
       case CLOSE -> CLOSE_REASON;
-      case REJECTED -> REJECTED_REASON;
+      case RECEIPT -> RECEIPT_NOTE;
+      case DESCRIPTION -> DESCRIPTION_PART;
+      case TALLY -> TALLY_BYTES;
       default -> HEADER_BYTES;
     };
   }

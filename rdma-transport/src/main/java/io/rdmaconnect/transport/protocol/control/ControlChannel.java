@@ -107,12 +107,13 @@ public final class ControlChannel implements Wire.Events {
   }
 
   /** Sends CLOSE, unless the peer has already sent its own. */
-  public void close(long acknowledged, String reason, boolean orderly) {
+  public void close(long acknowledged, String reason, boolean orderly, boolean refuses) {
     if (peerClosed) {
       return;
     }
     byte[] message = begin(Control.CLOSE);
-    message[Control.FLAGS] = orderly ? 0 : Control.FLAG_FAULT;
+    int fault = refuses ? Control.FLAG_FAULT | Control.FLAG_REFUSAL : Control.FLAG_FAULT;
+    message[Control.FLAGS] = (byte) (orderly ? 0 : fault);
     Bytes.putLong(message, Control.CLOSE_ACKNOWLEDGED, acknowledged);
     send(PeerText.write(reason, message, Control.CLOSE_REASON));
   }
@@ -138,6 +139,9 @@ public final class ControlChannel implements Wire.Events {
     if (type == Control.CLOSE) {
       peerClosed = true;
       String reason = PeerText.read(message, Control.CLOSE_REASON, length);
+      if ((message[Control.FLAGS] & Control.FLAG_REFUSAL) != 0) {
+        throw LinkException.refusal("The peer refuses this sender, and says: " + reason);
+      }
       throw (message[Control.FLAGS] & Control.FLAG_FAULT) == 0
           ? LinkException.orderly("The peer has closed the link.")
           : LinkException.passing("The peer has closed the link, and says: " + reason);

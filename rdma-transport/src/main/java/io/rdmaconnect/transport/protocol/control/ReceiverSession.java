@@ -4,8 +4,9 @@ import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.PartitionPosition;
-import io.rdmaconnect.transport.Rejections;
+import io.rdmaconnect.transport.Receipt;
 import io.rdmaconnect.transport.Resume;
+import io.rdmaconnect.transport.Tally;
 import io.rdmaconnect.transport.buffer.ReceiveBuffer;
 import io.rdmaconnect.transport.buffer.Stream;
 import io.rdmaconnect.transport.spi.PeerText;
@@ -26,7 +27,9 @@ public abstract class ReceiverSession implements Session, ControlChannel.Listene
   private final LinkSettings.Guards guards;
   private Stream.@Nullable Sender sender;
   private @Nullable Stream stream;
-  private Rejections known = Rejections.NONE;
+  private final DescriptionReader described;
+  private Receipt receipt = Receipt.NONE;
+  private boolean refuses;
   private boolean started;
   private long startNanos;
   private int partitionsSent;
@@ -36,6 +39,7 @@ public abstract class ReceiverSession implements Session, ControlChannel.Listene
     this.buffer = buffer;
     timeouts = settings.timeouts();
     guards = settings.guards();
+    described = new DescriptionReader(buffer);
     control = new ControlChannel(wire, timeouts.peer(), this);
   }
 
@@ -48,7 +52,9 @@ public abstract class ReceiverSession implements Session, ControlChannel.Listene
   public final void onMessage(byte type, byte[] message, int length) {
     switch (type) {
       case Control.HELLO -> onHello(message, length);
-      case Control.REJECTED -> known = Rejected.read(message, length).rejections();
+      case Control.RECEIPT -> receipt = RunMessages.readReceipt(message, length);
+      case Control.DESCRIPTION -> describe(message, length);
+      case Control.TALLY -> onTally(RunMessages.readTally(message));
       case Control.READY -> onReady();
       default -> {}
     }
@@ -56,6 +62,22 @@ public abstract class ReceiverSession implements Session, ControlChannel.Listene
 
   /** The sender has filled the table. */
   protected void onReady() {}
+
+  protected void onTally(Tally tally) {}
+
+  private void describe(byte[] message, int length) {
+    try {
+      described.take(message, length);
+    } catch (LinkException e) {
+      refuses = e.isRefusal();
+      throw e;
+    }
+  }
+
+  private LinkException refuse(String reason) {
+    refuses = true;
+    return LinkException.refusal(reason);
+  }
 
   private void onHello(byte[] message, int length) {
     long oldest = Bytes.getLong(message, Control.HELLO_OLDEST);
@@ -70,7 +92,8 @@ public abstract class ReceiverSession implements Session, ControlChannel.Listene
             wire.peer(),
             Bytes.getLong(message, Control.HELLO_RUN),
             oldest,
-            known);
+            receipt,
+            described.descriptions);
   }
 
   /** The stream, once the peer has said HELLO and its name is free. */
@@ -79,6 +102,8 @@ public abstract class ReceiverSession implements Session, ControlChannel.Listene
       stream = tryToOpen(nowNanos);
     } else if (stream.isDisplaced()) {
       throw LinkException.orderly("The same sender has connected again.");
+    } else if (stream.refusal() != null) {
+      throw refuse(String.valueOf(stream.refusal()));
     }
     return stream;
   }
@@ -102,7 +127,8 @@ public abstract class ReceiverSession implements Session, ControlChannel.Listene
             (int) region.memory().byteSize(),
             resume.position(),
             wire.writeSlots(),
-            maxRecordBytes)
+            maxRecordBytes,
+            stream != null && stream.wantsTallies())
         .write(control.begin(Control.WELCOME));
     control.send(Control.WELCOME_BYTES);
     return true;
@@ -112,8 +138,10 @@ public abstract class ReceiverSession implements Session, ControlChannel.Listene
   public void end(String reason, boolean orderly) {
     if (stream != null) {
       buffer.close(stream, reason);
+    } else {
+      described.descriptions.release();
     }
-    control.close(lastAcknowledgement(), reason, orderly);
+    control.close(lastAcknowledgement(), reason, orderly, refuses);
   }
 
   private @Nullable Stream tryToOpen(long nowNanos) {
@@ -132,7 +160,7 @@ public abstract class ReceiverSession implements Session, ControlChannel.Listene
     }
     String refusal = guards.refusalOfStream(sender.name());
     if (refusal != null) {
-      throw LinkException.passing(refusal);
+      throw refuse(refusal);
     }
     Stream holder = buffer.streams().openNamed(sender.name());
     if (holder == null) {

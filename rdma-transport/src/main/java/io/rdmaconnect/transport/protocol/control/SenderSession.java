@@ -1,6 +1,7 @@
 package io.rdmaconnect.transport.protocol.control;
 
 import io.rdmaconnect.common.Bytes;
+import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.PartitionPosition;
 import io.rdmaconnect.transport.buffer.SendCursor;
@@ -27,7 +28,8 @@ public abstract class SenderSession implements Session, ControlChannel.Listener 
   private final String streamName;
   private final long run;
   private final List<PartitionPosition> partitions = new ArrayList<>();
-  private boolean rejectionsSent;
+  private final DescriptionWriter descriptions;
+  private boolean receiptSent;
   private boolean helloSent;
   private boolean welcomed;
   private long nowNanos;
@@ -37,6 +39,7 @@ public abstract class SenderSession implements Session, ControlChannel.Listener 
     this.cursor = cursor;
     this.run = run;
     control = new ControlChannel(wire, settings.timeouts().peer(), this);
+    descriptions = new DescriptionWriter(cursor.descriptions());
     streamName = settings.streamName();
     pacer = new Pacer(settings.flow());
   }
@@ -51,19 +54,29 @@ public abstract class SenderSession implements Session, ControlChannel.Listener 
   protected void onOtherMessage(byte type, byte[] message, int length) {}
 
   /** Frees all that the receiver is known to have, as the connection ends. */
-  protected abstract void settle();
+  protected abstract void settle(boolean orderly);
 
   @Override
   public final int doWork(long now) {
     nowNanos = now;
-    int work = control.poll(now);
+    int work = poll(now);
     if (!welcomed) {
       work += sendHello();
     } else if (cursor.followRestart()) {
       cursor.throwIfDismissed();
-      work += write(now);
+      // Look for records first: each that is found has its description among those seen after.
+      cursor.lookForRecords();
+      work += descriptions.isDone() ? write(now) : descriptions.write(control);
     }
     return work + control.keepAlive();
+  }
+
+  private int poll(long now) {
+    try {
+      return control.poll(now);
+    } catch (LinkException e) {
+      throw e.isRefusal() ? cursor.refused(e.getMessage()) : e;
+    }
   }
 
   @Override
@@ -78,9 +91,9 @@ public abstract class SenderSession implements Session, ControlChannel.Listener 
 
   @Override
   public final void end(String reason, boolean orderly) {
-    settle();
+    settle(orderly);
     cursor.disconnected();
-    control.close(0, reason, orderly);
+    control.close(0, reason, orderly, false);
   }
 
   @Override
@@ -101,10 +114,13 @@ public abstract class SenderSession implements Session, ControlChannel.Listener 
     if (helloSent || !control.canSend()) {
       return 0;
     }
-    if (!rejectionsSent && cursor.rejections().count() > 0) {
-      // A receiver that has restarted counts on from this.
-      new Rejected(cursor.oldestPosition(), cursor.rejections()).send(control);
-      rejectionsSent = true;
+    int parts = descriptions.write(control);
+    if (parts > 0 || !descriptions.isDone()) {
+      return parts;
+    }
+    if (!receiptSent && !cursor.receipt().isPlain()) {
+      RunMessages.send(cursor.receipt(), control);
+      receiptSent = true;
       return 1;
     }
     byte[] message = control.begin(Control.HELLO);

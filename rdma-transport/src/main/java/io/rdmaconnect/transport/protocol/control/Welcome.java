@@ -5,7 +5,13 @@ import io.rdmaconnect.transport.spi.Wire;
 
 /** The receiver's terms, which end the handshake. */
 public record Welcome(
-    long address, int key, int regionBytes, long resume, int writeSlots, int maxRecordBytes) {
+    long address,
+    int key,
+    int regionBytes,
+    long resume,
+    int writeSlots,
+    int maxRecordBytes,
+    boolean wantsTally) {
   private static final int MAX_REGION_BYTES = 1 << 28;
 
   public static Welcome read(byte[] message) {
@@ -16,7 +22,8 @@ public record Welcome(
             Bytes.getInt(message, Control.WELCOME_REGION_BYTES),
             Bytes.getLong(message, Control.WELCOME_RESUME),
             Bytes.getInt(message, Control.WELCOME_WRITE_SLOTS),
-            Bytes.getInt(message, Control.WELCOME_MAX_RECORD_BYTES));
+            Bytes.getInt(message, Control.WELCOME_MAX_RECORD_BYTES),
+            (message[Control.FLAGS] & Control.FLAG_WANTS_TALLY) != 0);
     if (welcome.regionBytes <= 0
         || welcome.regionBytes > MAX_REGION_BYTES
         || welcome.resume < 0
@@ -28,6 +35,7 @@ public record Welcome(
   }
 
   public void write(byte[] message) {
+    message[Control.FLAGS] = wantsTally ? Control.FLAG_WANTS_TALLY : 0;
     Bytes.putLong(message, Control.WELCOME_ADDRESS, address);
     Bytes.putInt(message, Control.WELCOME_KEY, key);
     Bytes.putInt(message, Control.WELCOME_REGION_BYTES, regionBytes);

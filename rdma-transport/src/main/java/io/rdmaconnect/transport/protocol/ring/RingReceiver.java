@@ -3,13 +3,15 @@ package io.rdmaconnect.transport.protocol.ring;
 import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkSettings;
+import io.rdmaconnect.transport.Receipt;
 import io.rdmaconnect.transport.Resume;
+import io.rdmaconnect.transport.Tally;
 import io.rdmaconnect.transport.buffer.ReceiveBuffer;
 import io.rdmaconnect.transport.buffer.RecordLayout;
 import io.rdmaconnect.transport.buffer.Stream;
 import io.rdmaconnect.transport.protocol.control.Control;
 import io.rdmaconnect.transport.protocol.control.ReceiverSession;
-import io.rdmaconnect.transport.protocol.control.Rejected;
+import io.rdmaconnect.transport.protocol.control.RunMessages;
 import io.rdmaconnect.transport.spi.Wire;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +40,9 @@ public final class RingReceiver extends ReceiverSession {
   private long reportedConsumed;
   private int reportedWrites;
   private long reportedAcknowledged;
-  private long reportedRejections;
+  private Receipt reportedReceipt = Receipt.NONE;
+  private @Nullable Tally tally;
+  private boolean endReported;
   private long reportedFragments;
   private long lastStatusNanos;
 
@@ -56,6 +60,7 @@ public final class RingReceiver extends ReceiverSession {
     Stream opened = openedStream(nowNanos);
     if (stream != null) {
       work += consume(stream, nowNanos) + returnFragments() + reportStatus(nowNanos);
+      work += followTally(stream);
       fragments.checkTimers(nowNanos);
     } else if (opened != null) {
       work += welcome(opened, nowNanos);
@@ -78,6 +83,10 @@ public final class RingReceiver extends ReceiverSession {
   @Override
   public void end(String reason, boolean orderly) {
     fragments.abandon();
+    if (stream != null && tally != null) {
+      // What the sender counts and never sent is missing.
+      buffer.lastTally(stream, tally);
+    }
     super.end(reason, orderly);
   }
 
@@ -214,7 +223,7 @@ public final class RingReceiver extends ReceiverSession {
     if (!due || !control.canSend()) {
       return 0;
     }
-    long acknowledged = reportRejections();
+    long acknowledged = reportReceipt();
     if (!control.canSend()) {
       return 1;
     }
@@ -231,27 +240,48 @@ public final class RingReceiver extends ReceiverSession {
   }
 
   /**
-   * Sends REJECTED if one is due, and returns the position that may be acknowledged. No
-   * acknowledgement passes a rejection that the sender has not been told of.
+   * Sends RECEIPT if one is due, and returns the position that may be acknowledged. No
+   * acknowledgement passes a receipt that the sender has not been given.
    */
-  private long reportRejections() {
+  @SuppressWarnings("ReferenceEquality")
+  private long reportReceipt() {
     long acknowledged = acknowledged();
-    Stream.RejectedBefore rejected = stream == null ? null : stream.rejected();
-    if (rejected == null || rejected.rejections().count() == reportedRejections) {
+    Receipt receipt = stream == null ? reportedReceipt : stream.newestReceipt();
+    if (receipt == reportedReceipt) {
       return acknowledged;
     }
     if (!control.canSend()) {
       return reportedAcknowledged;
     }
-    reportedRejections = rejected.rejections().count();
-    long position = Math.min(rejected.position(), checker.nextPosition());
-    new Rejected(position, rejected.rejections()).send(control);
+    reportedReceipt = receipt;
+    long position = Math.min(receipt.position(), checker.nextPosition());
+    RunMessages.send(new Receipt(position, receipt.rejections(), receipt.note()), control);
     return acknowledged;
   }
 
   @Override
+  protected void onTally(Tally newest) {
+    tally = newest;
+  }
+
+  /** Hands the user a tally after the records that it counts, and the sender the user's answer. */
+  private int followTally(Stream from) {
+    if (tally != null && tally.records() <= checker.nextPosition() && buffer.tally(from, tally)) {
+      tally = null;
+      return 1;
+    }
+    if (!endReported && from.isEndConfirmed() && control.canSend()) {
+      endReported = true;
+      control.begin(Control.ENDED);
+      control.send(Control.HEADER_BYTES);
+      return 1;
+    }
+    return 0;
+  }
+
+  @Override
   protected long lastAcknowledgement() {
-    return reportRejections();
+    return reportReceipt();
   }
 
   private long acknowledged() {

@@ -105,6 +105,7 @@ public final class FrameSender implements Session {
   private int send(long nowNanos) {
     int most = Math.min(batchSize, channel.room());
     int count = 0;
+    cursor.lookForRecords();
     for (; count < most && cursor.hasNext(); count++) {
       byte[] array = cursor.array();
       int record = cursor.start();

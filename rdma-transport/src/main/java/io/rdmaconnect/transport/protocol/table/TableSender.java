@@ -40,7 +40,7 @@ public final class TableSender extends SenderSession {
   }
 
   @Override
-  protected void settle() {
+  protected void settle(boolean orderly) {
     if (writer != null) {
       writer.acknowledgeIfLanded();
     }

@@ -6,6 +6,7 @@ import io.rdmaconnect.transport.InboundHandler;
 import io.rdmaconnect.transport.InboundRecord;
 import io.rdmaconnect.transport.InboundStream;
 import io.rdmaconnect.transport.OutboundRecord;
+import io.rdmaconnect.transport.Receipt;
 import io.rdmaconnect.transport.Rejections;
 import io.rdmaconnect.transport.Resume;
 import io.rdmaconnect.transport.protocol.SimulatedLink;
@@ -64,7 +65,7 @@ class RejectionsSimulationTest {
 
     @Override
     public void onConnect(InboundStream stream) {
-      rejections = stream.knownRejections();
+      rejections = stream.receipt().rejections();
       stream.resume(Resume.at(0));
     }
 
@@ -72,7 +73,7 @@ class RejectionsSimulationTest {
     public void onRecord(InboundStream stream, InboundRecord record) {
       long position = record.position();
       rejections = rejections.plus(position % 3 == 0 ? 1 : 0, "Record " + position + " is bad.");
-      stream.acknowledge(position + 1, rejections);
+      stream.acknowledge(new Receipt(position + 1, rejections));
     }
   }
 }

@@ -25,7 +25,8 @@ class TornWriteTest {
     SimulatedWire wire = new SimulatedWire(256, 0);
     SimulatedLink link = new SimulatedLink(1);
     var pacer = new Pacer(SimulatedLink.SETTINGS.flow());
-    var writer = new TableWriter(wire, new Welcome(0, 0, 256, 0, 0, 96), link.sendCursor, pacer);
+    var writer =
+        new TableWriter(wire, new Welcome(0, 0, 256, 0, 0, 96, false), link.sendCursor, pacer);
     byte[] table = new byte[256];
     var buffer =
         new ReceiveBuffer(1 << 16, false, new Wakers(() -> {}, () -> {}, true), NanoClock.SYSTEM);
@@ -39,6 +40,7 @@ class TornWriteTest {
       byte[] value = new byte[random.nextInt(96)];
       random.nextBytes(value);
       link.sendBuffer.tryOffer(new OutboundRecord().key(new byte[] {1}).value(value));
+      link.sendCursor.lookForRecords();
       writer.write(0);
       wire.deliverAll();
       byte[] written = wire.other().region().memory().toArray(ValueLayout.JAVA_BYTE);

@@ -1,0 +1,52 @@
+package io.rdmaconnect.cli.recording;
+
+/**
+ * Tells a run's new samples from those that at-least-once delivery has written again. Unlike on a
+ * link, a step back of any length is a repeat here: the source has already marked each restart.
+ */
+final class RepeatFilter {
+  static final long REPEAT = -1;
+
+  /** Half the count of the shortest sequence that is taken to wrap when no time shows it. */
+  private static final long WRAP = 1L << 31;
+
+  private boolean hasStarted;
+  private boolean hasWrapped;
+  private long restarts;
+  private long sequence;
+  private long origin;
+
+  /** How many samples are missing before this one, or {@link #REPEAT}. */
+  long stepTo(StoredSample next) {
+    if (next.markedRepeat || next.restarts < restarts) {
+      return REPEAT;
+    }
+    if (!hasStarted || next.restarts > restarts || !next.sample.hasSequence()) {
+      return next.markedGap;
+    }
+    long ahead = next.sample.sequence() - sequence;
+    if (ahead > 0) {
+      boolean isFromBeforeTheWrap =
+          hasWrapped && ahead > 1 && (next.sample.originNanos() < origin || ahead >= WRAP);
+      return isFromBeforeTheWrap ? REPEAT : ahead - 1;
+    }
+    return wraps(next) ? next.markedGap : REPEAT;
+  }
+
+  /** A count that wraps falls to less than half, and the time goes on. */
+  private boolean wraps(StoredSample next) {
+    long fallen = next.sample.sequence();
+    return next.restarts == restarts
+        && fallen < sequence / 2
+        && (sequence - fallen >= WRAP
+            || (next.sample.originNanos() > origin && sequence >= Byte.MAX_VALUE));
+  }
+
+  void take(StoredSample next) {
+    hasWrapped = hasStarted && next.restarts == restarts && (hasWrapped || wraps(next));
+    hasStarted = true;
+    restarts = next.restarts;
+    sequence = next.sample.sequence();
+    origin = next.sample.originNanos();
+  }
+}

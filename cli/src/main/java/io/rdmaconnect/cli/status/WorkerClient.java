@@ -1,0 +1,104 @@
+package io.rdmaconnect.cli.status;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.rdmaconnect.cli.console.Failure;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Asks the workers of one Connect cluster, all with the scheme and credentials of one URL. */
+final class WorkerClient implements AutoCloseable {
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
+  private static final long MAX_BYTES = 32 << 20;
+
+  private final HttpClient http = HttpClient.newBuilder().connectTimeout(TIMEOUT).build();
+  private final JsonMapper json = new JsonMapper();
+  private final URI given;
+
+  WorkerClient(String url) {
+    try {
+      given = new URI(url.contains("://") ? url : "http://" + url);
+    } catch (URISyntaxException e) {
+      throw notAUrl();
+    }
+    if (given.getHost() == null || !List.of("http", "https").contains(given.getScheme())) {
+      throw notAUrl();
+    }
+  }
+
+  private static Failure notAUrl() {
+    return Failure.usage("--worker is no URL of a worker. Write one like http://localhost:8083.");
+  }
+
+  /** The URL that the user gave, without its credentials. */
+  String first() {
+    return given.getScheme()
+        + "://"
+        + given.getHost()
+        + (given.getPort() < 0 ? "" : ":" + given.getPort())
+        + given.getRawPath().replaceAll("/+$", "");
+  }
+
+  String urlOf(String workerId) {
+    return given.getScheme() + "://" + workerId;
+  }
+
+  /** Empty if the worker has no such resource. */
+  Optional<JsonNode> get(String worker, String path) {
+    try {
+      HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(worker + path));
+      if (given.getUserInfo() != null) {
+        request.header(
+            "Authorization",
+            "Basic " + Base64.getEncoder().encodeToString(given.getUserInfo().getBytes(UTF_8)));
+      }
+      HttpResponse<byte[]> response =
+          http.sendAsync(
+                  request.build(),
+                  HttpResponse.BodyHandlers.limiting(
+                      HttpResponse.BodyHandlers.ofByteArray(), MAX_BYTES))
+              .get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+      return switch (response.statusCode()) {
+        case 200 -> Optional.of(json.readTree(response.body()));
+        case 404 -> Optional.empty();
+        case 401, 403 ->
+            throw Failure.of(
+                worker + " wants a login. Give it as --worker http://USER:PASSWORD@HOST:PORT.");
+        default ->
+            throw Failure.of(
+                "%s answers %s with status %d. See the worker's log."
+                    .formatted(worker, path, response.statusCode()));
+      };
+    } catch (IOException e) {
+      throw Failure.of(
+          worker + " does not answer in JSON, so it is no Connect worker. Check --worker.", e);
+    } catch (ExecutionException | TimeoutException | IllegalArgumentException e) {
+      throw Failure.of(
+          "The worker at %s does not answer (%s). Start it, or check its address."
+              .formatted(worker, Objects.requireNonNullElse(e.getCause(), e)),
+          e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Failure.of("Stopped.", e);
+    }
+  }
+
+  @Override
+  public void close() {
+    http.shutdownNow();
+  }
+}

@@ -1,0 +1,214 @@
+package io.rdmaconnect.cli.recording;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.rdmaconnect.connector.records.RunRecord;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.lifecycle.BeforeTry;
+import picocli.CommandLine;
+
+/** Windows of rigs that sample once a millisecond. */
+class RecordingTest {
+  private static final long MILLI = 1_000_000;
+  private static final long STARTED_MILLIS = 1_700_000_000_000L;
+
+  private final FakeKafka kafka = new FakeKafka();
+
+  @BeforeTry
+  void forget() {
+    kafka.clear();
+  }
+
+  private void write(
+      String stream, long run, long sequence, long originMillis, long arrivalMillis, long gap) {
+    long arrival = STARTED_MILLIS + arrivalMillis;
+    String value =
+        "{\"sequence\":%d,\"origin_ns\":%d,\"received_ns\":%d,\"u\":1.5}"
+            .formatted(sequence, originMillis * MILLI, arrival * MILLI);
+    kafka.write(
+        "lab",
+        arrival,
+        stream,
+        value,
+        gap > 0 ? Map.of("rdma.run", run, "rdma.gap", gap) : Map.of("rdma.run", run));
+  }
+
+  private void writeSteady(String stream, long run, int count, long arrivalMillis) {
+    LongStream.range(0, count).forEach(n -> write(stream, run, n, n, arrivalMillis + n, 0));
+  }
+
+  private void putOnRecord(String stream, long run, long samples) {
+    var record =
+        new RunRecord(
+            new RunRecord.Identity(stream, run, "test", Map.of(), "u:float:V", 1000, "ring"),
+            new RunRecord.Place("lab", List.of(0)),
+            new RunRecord.Progress(
+                RunRecord.State.COMPLETE,
+                STARTED_MILLIS * MILLI,
+                (STARTED_MILLIS + 1_000_000) * MILLI,
+                0L,
+                samples,
+                0));
+    kafka.write("rdma-runs", STARTED_MILLIS, record.key(), record.toJson(), Map.of());
+  }
+
+  /** Each sample as STREAM:SEQUENCE. */
+  private List<String> read(String options) {
+    var window = new WindowOptions();
+    new CommandLine(window).parseArgs(options.split(" ", -1));
+    List<String> samples = new ArrayList<>();
+    try (Cluster cluster = kafka.cluster();
+        Recording recording = window.open(cluster)) {
+      for (Track track; (track = recording.next()) != null; ) {
+        samples.add(track.run().stream() + ":" + track.current().sample().sequence());
+      }
+      recording.sayWarnings();
+    }
+    return samples;
+  }
+
+  private static List<String> range(String stream, long from, long to) {
+    return LongStream.range(from, to).mapToObj(n -> stream + ":" + n).toList();
+  }
+
+  private String said() {
+    return kafka.said.toString(UTF_8);
+  }
+
+  @Property(seed = "13", tries = 150)
+  void anyWindowHasEachOfItsSamplesOnceWhateverWasWrittenAgainOrLate(
+      @ForAll long seed, @ForAll boolean isOnRecord) {
+    var random = new Random(seed);
+    int count = 4000;
+    Set<Long> lost =
+        random
+            .longs(random.nextInt(3), 1, count - 2)
+            .map(n -> n | 1)
+            .boxed()
+            .collect(Collectors.toSet());
+    LongConsumer write =
+        n -> {
+          if (!lost.contains(n)) {
+            write("rig", 7, n, n, n, lost.contains(n - 1) ? 1 : 0);
+          }
+        };
+    for (long n = 0; n < count; n++) {
+      write.accept(n);
+      switch (random.nextInt(900)) {
+        case 0 -> LongStream.rangeClosed(Math.max(0, n - random.nextInt(1500)), n).forEach(write);
+        case 1 -> LongStream.range(n + 40, Math.min(count, n + 60)).forEach(write);
+        case 2 -> write("other", 1 << 20, n, n, n, 0);
+        default -> {}
+      }
+    }
+    if (isOnRecord) {
+      putOnRecord("rig", 7, count);
+    }
+    int from = random.nextInt(count - 3);
+    int to = from + 3 + random.nextInt(count);
+
+    List<String> samples =
+        read(
+            "%s --stream rig --from %dms --to %dms"
+                .formatted(isOnRecord ? "--run test" : "--topic lab", from, to));
+
+    List<String> expected = new ArrayList<>(range("rig", from, Math.min(to, count)));
+    boolean hasGap = expected.removeAll(lost.stream().map(n -> "rig:" + n).toList());
+    assertThat(samples).isEqualTo(expected);
+    if (hasGap || lost.isEmpty()) {
+      assertThat(said().contains("gaps in this window")).as(said()).isEqualTo(hasGap);
+    }
+  }
+
+  @Property(tries = 2)
+  void aWindowOfALongRunIsFoundWithoutReadingTheRest(@ForAll boolean isOnRecord) {
+    writeSteady("rig", 7, 100_000, 0);
+    if (isOnRecord) {
+      putOnRecord("rig", 7, 100_000);
+    }
+
+    assertThat(read("--topic lab --from 61.5s --to 61600ms"))
+        .isEqualTo(range("rig", 61_500, 61_600));
+    assertThat(kafka.recordsRead).isLessThan(4000);
+  }
+
+  @Example
+  void clocksThatStartAtZeroAreAlignedByArrival() {
+    writeSteady("a", 7, 10, 0);
+    writeSteady("b", 1 << 20, 10, 4);
+
+    assertThat(read("--topic lab --from 3ms --to 6ms"))
+        .containsExactly("a:3", "a:4", "b:0", "a:5", "b:1");
+    assertThat(said())
+        .contains(
+            "'b' starts near zero, so it is aligned by time of arrival. It starts at 0.004 s");
+  }
+
+  @Example
+  void anInstantIsOnTheClockOfArrivalToo() {
+    writeSteady("rig", 7, 10, 0);
+
+    assertThat(read("--topic lab --from 2023-11-14T23:13:20.008+01:00"))
+        .isEqualTo(range("rig", 8, 10));
+  }
+
+  @Example
+  void timesStillCountFromTheFirstSampleOnceRetentionHasTakenIt() {
+    writeSteady("rig", 7, 100, 0);
+    putOnRecord("rig", 7, 100);
+    kafka.deleteBefore("lab", 50);
+
+    assertThat(read("--run test --from 40ms --to 60ms")).isEqualTo(range("rig", 50, 60));
+    assertThat(said()).contains("Retention has taken part of this window", "from 0.05 s on");
+  }
+
+  @Example
+  void aClockThatStepsBackGivesTheWindowBothTimes() {
+    LongStream.range(0, 6000).forEach(n -> write("rig", 7, n, n % 3000, n, 0));
+
+    assertThat(read("--topic lab --from 100ms --to 102ms"))
+        .containsExactly("rig:100", "rig:101", "rig:3100", "rig:3101");
+    assertThat(said()).contains("steps back");
+  }
+
+  @Example
+  void aSequenceThatWrapsIsNoRepeat() {
+    LongStream.of(0, 1, 2, 3, 0, 1, 2, 3, 4)
+        .forEach(n -> write("rig", 7, (n - 2) & 0xFFFF_FFFFL, n, n, 0));
+
+    assertThat(read("--topic lab"))
+        .containsExactly("rig:4294967294", "rig:4294967295", "rig:0", "rig:1", "rig:2");
+  }
+
+  @Example
+  void samplesWithNoTimeGoByTheirArrival() {
+    LongStream.range(0, 10).forEach(n -> write("rig", 7, n, 0, n, 0));
+
+    assertThat(read("--topic lab --from 8ms")).isEqualTo(range("rig", 8, 10));
+    assertThat(said()).contains("carry no time");
+  }
+
+  @Example
+  void aWindowOrANameThatFindsNothingIsAnError() {
+    writeSteady("rig", 7, 10, 0);
+
+    assertThatThrownBy(() -> read("--topic lab --from 1s"))
+        .hasMessageContaining("holds no samples");
+    assertThatThrownBy(() -> read("--topic lab --stream rog"))
+        .hasMessageContaining("There are: rig");
+    assertThatThrownBy(() -> read("--topic lap")).hasMessageContaining("no topic 'lap'");
+    assertThatThrownBy(() -> read("--run test")).hasMessageContaining("Set runs.topic=rdma-runs");
+  }
+}

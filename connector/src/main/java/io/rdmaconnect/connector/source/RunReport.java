@@ -1,0 +1,116 @@
+package io.rdmaconnect.connector.source;
+
+import io.rdmaconnect.connector.records.RunRecord;
+import io.rdmaconnect.connector.source.offsets.Run;
+import io.rdmaconnect.connector.source.offsets.RunCounts;
+import io.rdmaconnect.transport.Description;
+import io.rdmaconnect.transport.InboundStream;
+import io.rdmaconnect.transport.Protocol;
+import io.rdmaconnect.transport.Tally;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+
+/** Follows one connection's part of a run, and has its start and its end put on record. */
+final class RunReport {
+  private final RunWriter writer;
+  private final InboundStream connection;
+  private final SourcePartitionState partition;
+  private final Protocol protocol;
+  private final String signals;
+  private final Run run;
+  private Tally tally = Tally.NONE;
+  private boolean opened;
+
+  RunReport(
+      RunWriter writer,
+      InboundStream connection,
+      SourcePartitionState partition,
+      Run run,
+      Protocol protocol,
+      String signals) {
+    this.writer = writer;
+    this.connection = connection;
+    this.partition = partition;
+    this.run = run;
+    this.protocol = protocol;
+    this.signals = signals;
+    run.keepCounts();
+    connection.requestTallies();
+  }
+
+  /** Opens the run once it has had a message, on this connection or an earlier one. */
+  void openIfStarted() {
+    RunCounts counts = run.counts();
+    if (!opened && !tally.isLast() && counts.hasStarted()) {
+      open(run.id(), counts);
+    }
+  }
+
+  private void open(long id, RunCounts counts) {
+    opened = true;
+    writer.claim(RunRecord.keyOf(partition.name, id));
+    writer.writeWhenSettled(
+        () -> record(id, run.settled(counts).progress(Tally.NONE, 0, null)), () -> {});
+  }
+
+  /**
+   * On {@code send}: the run with these counts is over, as the sender's has another id from here.
+   */
+  void endEarlierRun(long id, RunCounts counts) {
+    end(id, counts, 0, () -> {});
+    opened = false;
+  }
+
+  void onTally(Tally newest) {
+    if (!tally.isLast()) {
+      tally = newest;
+      if (newest.isLast()) {
+        end(
+            run.id(),
+            run.counts(),
+            Math.max(0, newest.records() - run.nextPosition()),
+            connection::confirmEnd);
+      }
+    }
+  }
+
+  void onDisconnect() {
+    if (!tally.isLast()) {
+      end(run.id(), run.counts(), 0, () -> {});
+    }
+  }
+
+  private void end(long id, RunCounts counts, long unsent, Runnable then) {
+    if (!counts.hasStarted() && unsent == 0 && tally.dropped() == 0) {
+      // A peer that only connects, as doctor does, has no run.
+      then.run();
+      return;
+    }
+    RunCounts started = counts.startedBy(RunWriter.nowNanos());
+    if (!opened) {
+      open(id, started);
+    }
+    // Once a record has followed the dropped samples, its gap counts them.
+    Tally told =
+        tally.records() >= run.nextPosition()
+            ? tally
+            : new Tally(tally.isLast(), tally.records(), tally.dropped(), 0);
+    UnaryOperator<RunCounts> settle = id == run.id() ? run::settled : UnaryOperator.identity();
+    writer.writeWhenSettled(
+        () -> record(id, settle.apply(started).progress(told, unsent, RunWriter.nowNanos())), then);
+  }
+
+  private RunRecord record(long id, RunRecord.Progress progress) {
+    Description said = Objects.requireNonNullElse(connection.description(), Description.NONE);
+    var identity =
+        new RunRecord.Identity(
+            partition.name,
+            id,
+            said.runName(),
+            said.tags(),
+            signals,
+            said.rateHz(),
+            protocol == Protocol.RING ? "ring" : "send");
+    return new RunRecord(identity, run.sender.place(partition.topic), progress);
+  }
+}
