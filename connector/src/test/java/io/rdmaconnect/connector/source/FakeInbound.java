@@ -13,6 +13,7 @@ import io.rdmaconnect.transport.Receipt;
 import io.rdmaconnect.transport.Rejections;
 import io.rdmaconnect.transport.Resume;
 import io.rdmaconnect.transport.StreamCounters;
+import io.rdmaconnect.transport.Tally;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -125,6 +126,10 @@ final class FakeInbound implements Inbound {
       counters.rejected++;
       events.add(handler -> handler.onRejected(this, "The frame is too long."));
       return this;
+    }
+
+    void tally(Tally tally) {
+      events.add(handler -> handler.onTally(this, tally));
     }
 
     void disconnect() {
