@@ -29,9 +29,20 @@ class RecorderIT extends LabTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"json, 1", "json with a schema, 7", "avro, 1", "avro, 7"})
+  @CsvSource({"json, 1", "avro, 7"})
   void threeRigsLandAsNamedTypedFieldsAndComeBackExactly(String converter, int samplesPerRecord)
       throws Exception {
+    recordThreeRigs(converter, samplesPerRecord);
+  }
+
+  @Soak
+  @ParameterizedTest
+  @CsvSource({"json with a schema, 7", "avro, 1"})
+  void soTheyDoInTheOtherShapes(String converter, int samplesPerRecord) throws Exception {
+    recordThreeRigs(converter, samplesPerRecord);
+  }
+
+  private void recordThreeRigs(String converter, int samplesPerRecord) throws Exception {
     ConnectorConfig source = recorder().with("samples.per.record", samplesPerRecord);
     List<String> registry =
         converter.equals("avro") ? List.of("--registry", own(new Registry(lab)).url()) : List.of();

@@ -16,8 +16,6 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** A run's verdict, with and without a worker that is killed in the middle of it. */
 @On(Link.SHM)
@@ -106,9 +104,19 @@ class RunsIT extends LabTest {
             "clean complete 0 false", "hole incomplete 5 true", "killed unverified 0 true");
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void theVerdictsAreTheSameIfTheWorkerIsKilledDuringEachRun(boolean exactlyOnce) {
+  @Test
+  void theVerdictsAreTheSameIfTheWorkerIsKilledDuringEachRun() {
+    killTheWorkerDuringEachRun(false);
+  }
+
+  /** {@link ClusterIT} has the short form. */
+  @Soak
+  @Test
+  void theyAreTheSameUnderExactlyOnce() {
+    killTheWorkerDuringEachRun(true);
+  }
+
+  private void killTheWorkerDuringEachRun(boolean exactlyOnce) {
     WorkerSetup setup = lab.worker(machine()).shortSessions();
     Worker worker = own((exactlyOnce ? setup.exactlyOnce() : setup).start());
     worker.create(recorder().with("rdma.peer.timeout.ms", 5000));
