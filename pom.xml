@@ -21,6 +21,7 @@
     <module>formats</module>
     <module>connector</module>
     <module>cli</module>
+    <module>standalone</module>
     <module>architecture</module>
     <module>compatibility</module>
     <module>lab</module>

@@ -106,7 +106,6 @@
               </descriptors>
               <outputDirectory>${project.basedir}/../target/dist</outputDirectory>
               <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
             </configuration>
           </execution>
         </executions>

@@ -12,6 +12,7 @@ import io.rdmaconnect.cli.replay.ReplayCommand;
 import io.rdmaconnect.cli.runs.RunsCommand;
 import io.rdmaconnect.cli.send.SendCommand;
 import io.rdmaconnect.cli.status.StatusCommand;
+import io.rdmaconnect.cli.up.UpCommand;
 import io.rdmaconnect.cli.villas.ImportCommand;
 import io.rdmaconnect.cli.watch.WatchCommand;
 import io.rdmaconnect.transport.LinkException;
@@ -39,6 +40,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Commands {
   private static final List<String> NAMES =
       List.of(
+          "up",
           "send",
           "receive",
           "runs",
@@ -82,6 +84,7 @@ final class Commands {
 
   private static Callable<Integer> command(String name, Console console) {
     return switch (name) {
+      case "up" -> new UpCommand(console);
       case "send" -> new SendCommand(console);
       case "receive" -> new ReceiveCommand(console);
       case "runs" -> new RunsCommand(console);

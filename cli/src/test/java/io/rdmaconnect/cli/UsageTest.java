@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class UsageTest {
   @ParameterizedTest
-  @ValueSource(strings = {"send", "receive", "convert", "import-villas", "doctor"})
+  @ValueSource(strings = {"up", "send", "receive", "convert", "import-villas", "doctor"})
   void eachCommandIsListedAndHasHelpWithAnExample(String command) {
     assertThat(Invocation.start("--help").exits(0).out()).contains("  " + command + " ");
     assertThat(Invocation.start("? --help", command).exits(0).out())

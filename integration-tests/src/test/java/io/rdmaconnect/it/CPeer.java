@@ -3,7 +3,7 @@ package io.rdmaconnect.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rdmaconnect.lab.kafka.Broker;
+import io.rdmaconnect.cli.up.StockKafka;
 import io.rdmaconnect.lab.kafka.Connector;
 import io.rdmaconnect.lab.kafka.ConnectorConfig;
 import io.rdmaconnect.lab.kafka.TopicRecord;
@@ -83,7 +83,7 @@ abstract class CPeer extends LabTest {
     String sink = link.freeAddress();
     create(
         onThisLink(ConnectorConfig.source(topics().create(name)).dialling(source))
-            .with("producer.override.max.request.size", Broker.MAX_MESSAGE_BYTES));
+            .with("producer.override.max.request.size", StockKafka.MAX_MESSAGE_BYTES));
     create(onThisLink(ConnectorConfig.sink(name + "-sink").listening(sink)).with("topics", name));
 
     start(check("large_records").with("--listen", source, "--connect", sink, sizes)).awaitSuccess();

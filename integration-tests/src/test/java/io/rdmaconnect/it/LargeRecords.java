@@ -3,7 +3,7 @@ package io.rdmaconnect.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.rdmaconnect.lab.kafka.Broker;
+import io.rdmaconnect.cli.up.StockKafka;
 import io.rdmaconnect.lab.kafka.Connector;
 import io.rdmaconnect.lab.machine.Program;
 import java.nio.ByteBuffer;
@@ -34,7 +34,7 @@ abstract class LargeRecords extends LabTest {
         ringSource(topics().create(name), address)
             .ofBytes()
             .with("rdma.max.record.bytes", MAX_BYTES)
-            .with("producer.override.max.request.size", Broker.MAX_MESSAGE_BYTES));
+            .with("producer.override.max.request.size", StockKafka.MAX_MESSAGE_BYTES));
     Path input =
         writeFile(
             "values.jsonl",

@@ -51,7 +51,7 @@ class TutorialIT extends LabTest {
                     .env("JAVA_HOME", System.getProperty("java.home")))
             .awaitSuccess();
 
-    own(worker().rest().connector("lab"));
+    own(worker().rest().connector("tutorial"));
     assertThat(steps.output().lines().filter(line -> line.matches("fault-7 .* complete .* agrees")))
         .hasSize(3);
     assertThat(

@@ -24,6 +24,12 @@ public record Distribution(Path pluginPath, Path launcher) {
     return new Distribution(plugins, newest(cli, ".*/bin/rdma-connect"));
   }
 
+  /** The zip that holds the command, the plugin and Kafka. */
+  public static Path standaloneZip() {
+    return newest(
+        Workspace.checkout().resolve("target/dist"), ".*/rdma-connect-standalone-[^/]*\\.zip");
+  }
+
   private static Path unzip(Workspace workspace, Path zip, String folder) {
     Path target = workspace.directory(folder);
     new Host(workspace).run("unzip", "-q", zip, "-d", target);

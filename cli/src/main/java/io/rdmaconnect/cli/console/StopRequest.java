@@ -3,17 +3,16 @@ package io.rdmaconnect.cli.console;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Ctrl-C or SIGTERM, as a flag that a command's loop reads. Any thread may use it. */
 public final class StopRequest {
-  private static final int GRACE_SECONDS = 10;
-
   private final CountDownLatch finished = new CountDownLatch(1);
   private volatile boolean requested;
-  private volatile boolean awaitedOnSignal;
+  private volatile Duration grace = Duration.ZERO;
   private volatile @Nullable Closeable input;
 
   static StopRequest onSignals() {
@@ -24,7 +23,11 @@ public final class StopRequest {
 
   /** Makes a signal wait for the command to finish. The command must poll {@link #isRequested}. */
   public void awaitOnSignal() {
-    awaitedOnSignal = true;
+    awaitOnSignal(Duration.ofSeconds(10));
+  }
+
+  public void awaitOnSignal(Duration most) {
+    grace = most;
   }
 
   /** Closes this input when a stop is requested, which ends a read that blocks on it. */
@@ -56,8 +59,9 @@ public final class StopRequest {
   private void requestAndWait() {
     request();
     try {
-      if (awaitedOnSignal && !finished.await(GRACE_SECONDS, TimeUnit.SECONDS)) {
-        System.err.println("rdma-connect: Still busy " + GRACE_SECONDS + " s after the signal.");
+      if (grace.isPositive() && !finished.await(grace.toSeconds(), TimeUnit.SECONDS)) {
+        System.err.println(
+            "rdma-connect: Still busy " + grace.toSeconds() + " s after the signal.");
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -13,9 +13,9 @@ import java.util.Properties;
 import java.util.TreeMap;
 
 /** One connector's keys, from a file. */
-record ConnectorConfig(String name, Map<String, String> keys) {
+public record ConnectorConfig(String name, Map<String, String> keys) {
   /** Reads a REST body, a bare JSON config, an array of either, or a properties file. */
-  static List<ConnectorConfig> read(Path file) {
+  public static List<ConnectorConfig> read(Path file) {
     String text = TextFiles.read(file);
     if (!TextFiles.isJson(text)) {
       return List.of(ofProperties(file, text));

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Joins what Connect knows of each of our tasks with what that task's worker says of its link. */
-final class ClusterStatus {
+public final class ClusterStatus {
   private static final Set<String> HEALTHY = Set.of("STREAMING", "IDLE", "PAUSED", "STOPPED");
   private static final Pattern OURS =
       Pattern.compile("(io\\.rdmaconnect\\.connector\\.)?Rdma(Source|Sink)(Connector)?");
@@ -27,7 +27,7 @@ final class ClusterStatus {
   private final WorkerClient client;
   private final Map<String, Answer> answers = new LinkedHashMap<>();
 
-  ClusterStatus(WorkerClient client) {
+  public ClusterStatus(WorkerClient client) {
     this.client = client;
   }
 
@@ -35,7 +35,7 @@ final class ClusterStatus {
    * Each task has {@code connector}, {@code task}, {@code worker}, {@code condition}, {@code
    * healthy} and {@code detail}.
    */
-  List<ObjectNode> tasks() {
+  public List<ObjectNode> tasks() {
     JsonNode connectors =
         client
             .get(client.first(), "/connectors?expand=status&expand=info")

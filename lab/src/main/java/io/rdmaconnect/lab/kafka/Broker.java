@@ -1,5 +1,6 @@
 package io.rdmaconnect.lab.kafka;
 
+import io.rdmaconnect.cli.up.StockKafka;
 import io.rdmaconnect.lab.machine.Command;
 import io.rdmaconnect.lab.machine.Guest;
 import io.rdmaconnect.lab.machine.Host;
@@ -7,16 +8,11 @@ import io.rdmaconnect.lab.machine.Machine;
 import io.rdmaconnect.lab.machine.Program;
 import io.rdmaconnect.lab.machine.Workspace;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.Uuid;
 
 /** One KRaft broker and controller on the host's loopback. Topics have one partition by default. */
 public final class Broker implements AutoCloseable {
-  /** Room for the largest record that a link takes by default. */
-  public static final int MAX_MESSAGE_BYTES = 20 << 20;
-
   private final Host host;
   private final int hostPort;
   private final int guestPort;
@@ -33,44 +29,27 @@ public final class Broker implements AutoCloseable {
     String name = "broker-" + hostPort;
     Map<String, String> settings = settings(workspace.directory(name));
     settings.putAll(overrides);
-    Path config = PropertiesFile.write(workspace, name, settings);
+    Path config = StockKafka.write(workspace.shared().resolve(name + ".properties"), settings);
     Path jdk = Path.of(System.getProperty("java.home"));
     host.run(
-        jars.java("format", jdk, List.of("-XX:TieredStopAtLevel=1"), "kafka.tools.StorageTool")
-            .with("format", "--config", config, "--cluster-id=" + Uuid.randomUuid()));
-    server = jars.java("broker", jdk, jvmOptions, "kafka.Kafka").with(config);
+        jars.java("format", jdk, List.of("-XX:TieredStopAtLevel=1"))
+            .with(StockKafka.format(config)));
+    server = jars.java("broker", jdk, jvmOptions).with(StockKafka.BROKER, config);
     program = launch();
     topics = new Topics(bootstrapServers());
   }
 
   private Map<String, String> settings(Path logDirectory) {
-    String controller = "127.0.0.1:" + host.freeTcpAddress().getPort();
-    Map<String, String> settings = new HashMap<>();
-    settings.put("process.roles", "broker,controller");
-    settings.put("node.id", "1");
-    settings.put("log.dirs", logDirectory.toString());
-    settings.put("controller.quorum.voters", "1@" + controller);
-    settings.put("controller.listener.names", "CONTROLLER");
-    settings.put("inter.broker.listener.name", "HOST");
+    Map<String, String> settings =
+        StockKafka.broker(logDirectory, hostPort, host.freeTcpAddress().getPort());
+    // The guest knows this host by another address.
+    settings.merge("listeners", ",GUEST://127.0.0.1:" + guestPort, String::concat);
+    settings.merge(
+        "advertised.listeners", ",GUEST://" + Guest.HOST_ADDRESS + ":" + guestPort, String::concat);
     settings.put(
-        "listeners",
-        "HOST://127.0.0.1:%d,GUEST://127.0.0.1:%d,CONTROLLER://%s"
-            .formatted(hostPort, guestPort, controller));
-    settings.put(
-        "advertised.listeners",
-        "HOST://127.0.0.1:%d,GUEST://%s:%d".formatted(hostPort, Guest.HOST_ADDRESS, guestPort));
-    settings.put(
-        "listener.security.protocol.map", "HOST:PLAINTEXT,GUEST:PLAINTEXT,CONTROLLER:PLAINTEXT");
-    settings.put("offsets.topic.replication.factor", "1");
-    settings.put("offsets.topic.num.partitions", "1");
-    settings.put("transaction.state.log.replication.factor", "1");
-    settings.put("transaction.state.log.min.isr", "1");
-    settings.put("transaction.state.log.num.partitions", "1");
-    settings.put("group.initial.rebalance.delay.ms", "0");
+        "listener.security.protocol.map",
+        "PLAINTEXT:PLAINTEXT,GUEST:PLAINTEXT,CONTROLLER:PLAINTEXT");
     settings.put("group.min.session.timeout.ms", "1000");
-    settings.put("message.max.bytes", Integer.toString(MAX_MESSAGE_BYTES));
-    // Tests write records with made-up times, which must be neither refused nor deleted.
-    settings.put("log.retention.ms", "-1");
     return settings;
   }
 

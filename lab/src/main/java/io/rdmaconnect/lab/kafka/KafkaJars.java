@@ -1,5 +1,6 @@
 package io.rdmaconnect.lab.kafka;
 
+import io.rdmaconnect.cli.up.StockKafka;
 import io.rdmaconnect.lab.machine.Command;
 import io.rdmaconnect.lab.machine.TextFiles;
 import io.rdmaconnect.lab.machine.Workspace;
@@ -23,11 +24,10 @@ public record KafkaJars(String classpath) {
     return new KafkaJars(classpath);
   }
 
-  Command java(String name, Path jdk, List<String> jvmOptions, String mainClass) {
-    Path logging = Workspace.checkout().resolve("lab/kafka/log4j2.properties");
-    return Command.of(name, jdk.resolve("bin/java"), jvmOptions)
-        .with("-Dlog4j2.configurationFile=" + logging.toUri())
-        .with(mainClass)
-        .env("CLASSPATH", classpath);
+  Command java(String name, Path jdk, List<String> jvmOptions) {
+    var kafka =
+        new StockKafka(classpath, Workspace.checkout().resolve("lab/kafka/log4j2.properties"));
+    return new Command(
+        name, kafka.java(jdk, jvmOptions), kafka.environment(), Path.of("/dev/null"));
   }
 }

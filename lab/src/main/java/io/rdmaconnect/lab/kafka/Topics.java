@@ -1,5 +1,6 @@
 package io.rdmaconnect.lab.kafka;
 
+import io.rdmaconnect.cli.up.StockKafka;
 import io.rdmaconnect.lab.machine.Wait;
 import java.time.Duration;
 import java.util.List;
@@ -49,7 +50,7 @@ public final class Topics implements AutoCloseable {
             "batch.size",
             256 << 10,
             "max.request.size",
-            Broker.MAX_MESSAGE_BYTES,
+            StockKafka.MAX_MESSAGE_BYTES,
             // A new topic's leader may refuse the first batch and take the second.
             "max.in.flight.requests.per.connection",
             1);

@@ -1,12 +1,12 @@
 package io.rdmaconnect.lab.kafka;
 
+import io.rdmaconnect.cli.up.StockKafka;
 import io.rdmaconnect.lab.machine.Command;
 import io.rdmaconnect.lab.machine.Machine;
 import io.rdmaconnect.lab.machine.Workspace;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -18,7 +18,7 @@ public final class WorkerSetup {
   private final Workspace workspace;
   private final Machine machine;
   private final InetSocketAddress rest;
-  private final Map<String, String> settings = new HashMap<>();
+  private final Map<String, String> settings;
   private final List<String> jvmOptions = new ArrayList<>();
   private final List<Object> wrapper = new ArrayList<>();
   private KafkaJars jars = KafkaJars.standard();
@@ -29,28 +29,16 @@ public final class WorkerSetup {
     this.machine = machine;
     rest = machine.freeTcpAddress();
     jvmOptions.addAll(machine.jvmOptions());
-    jvmOptions("-Xms256m", "-Xmx1g", "--enable-native-access=ALL-UNNAMED");
+    jvmOptions("-Xms256m", "-Xmx1g");
     jvmOptions("-XX:ErrorFile=" + workspace.shared().resolve("hs_err_%p.log"));
-    cluster("cluster-" + rest.getPort());
-    set("bootstrap.servers", broker.bootstrapServers(machine));
-    set("listeners", "http://" + rest.getHostString() + ":" + rest.getPort());
-    set("plugin.path", pluginPath);
-    set("plugin.discovery", "service_load");
-    set("key.converter", "org.apache.kafka.connect.storage.StringConverter");
-    set("value.converter", "org.apache.kafka.connect.json.JsonConverter");
-    set("value.converter.schemas.enable", false);
-    set("offset.flush.interval.ms", 1000);
-    set("scheduled.rebalance.max.delay.ms", 0);
-    set("offset.storage.partitions", 1);
-    set("status.storage.partitions", 1);
+    settings =
+        StockKafka.worker(
+            "cluster-" + rest.getPort(), broker.bootstrapServers(machine), rest, pluginPath);
   }
 
   public WorkerSetup cluster(String name) {
-    for (String store : List.of("config", "offset", "status")) {
-      set(store + ".storage.topic", name + "-" + store);
-      set(store + ".storage.replication.factor", 1);
-    }
-    return set("group.id", name);
+    settings.putAll(StockKafka.cluster(name));
+    return this;
   }
 
   /** Sets one of the worker's properties. */
@@ -117,8 +105,10 @@ public final class WorkerSetup {
     List<String> options = new ArrayList<>(jvmOptions);
     options.addAll(Metrics.jvmOptions(jmx));
     Command command =
-        jars.java(name, jdk, options, "org.apache.kafka.connect.cli.ConnectDistributed")
-            .with(PropertiesFile.write(workspace, name, settings))
+        jars.java(name, jdk, options)
+            .with(
+                StockKafka.WORKER,
+                StockKafka.write(workspace.shared().resolve(name + ".properties"), settings))
             .under(wrapper);
     return new Worker(machine, command, rest.getPort(), new Metrics(jmx.getPort()));
   }
