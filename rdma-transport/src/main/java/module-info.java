@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** Moves records over RDMA verbs and shared memory. */
+/** Moves records over RDMA verbs, shared memory and UDP. */
 @NullMarked
 module io.rdmaconnect.transport {
   requires transitive io.rdmaconnect.common;

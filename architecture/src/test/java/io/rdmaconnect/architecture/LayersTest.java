@@ -45,6 +45,7 @@ class LayersTest {
           transport.protocol.ring,      transport transport.spi transport.buffer transport.protocol transport.protocol.control
           transport.protocol.table,     transport transport.spi transport.buffer transport.protocol transport.protocol.control
           transport.shm,                transport transport.spi transport.linux
+          transport.udp,                transport transport.spi transport.linux
           transport.verbs..,            transport transport.spi transport.linux
           formats,                      formats
           formats.codec,                formats

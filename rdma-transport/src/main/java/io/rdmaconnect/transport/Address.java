@@ -126,7 +126,7 @@ public sealed interface Address {
           found.orElseThrow(
               () ->
                   LinkException.passing(
-                      "This host has no address in %s. Give the RDMA interface one, or change rdma.listen; `rdma-connect doctor` lists the addresses."
+                      "This host has no address in %s. Give the interface one, or change rdma.listen; `rdma-connect doctor` lists the addresses."
                           .formatted(host))),
           port);
     }

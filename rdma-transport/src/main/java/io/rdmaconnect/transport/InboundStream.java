@@ -2,7 +2,10 @@ package io.rdmaconnect.transport;
 
 import org.jspecify.annotations.Nullable;
 
-/** One peer's connection, or on UD one sender's queue pair. A reconnect is a new stream object. */
+/**
+ * One peer's connection, or one datagram sender's queue pair or port. A reconnect is a new stream
+ * object.
+ */
 public interface InboundStream {
   /**
    * The name that a ring peer gave, else its IP address, or {@code local} on shared memory. It has

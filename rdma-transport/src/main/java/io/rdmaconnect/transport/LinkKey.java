@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 /** The config keys of a link, for the connectors, the command line and the reference. */
 public enum LinkKey implements Declared {
   TRANSPORT(
-      Group.LINK.key("rdma.transport", oneOf("rc", "ud", "shm"), "rc"),
-      "What carries the bytes: rc (reliable verbs), ud (datagrams) or shm (shared memory, for a"
-          + " peer on this host). VILLASnode: rdma_transport_mode."),
+      Group.LINK.key("rdma.transport", oneOf("rc", "ud", "shm", "udp"), "rc"),
+      "What carries the bytes: rc (reliable verbs), ud (datagram verbs), shm (shared memory, for a"
+          + " peer on this host) or udp (kernel sockets, for a peer with no adapter). VILLASnode: rdma_transport_mode."),
   PROTOCOL(
       Group.LINK.key("rdma.protocol", oneOf("auto", "send", "ring", "table"), "auto"),
       "send is one SEND a record, as VILLASnode speaks. ring is acknowledged RDMA WRITEs. table"
           + " keeps each key's newest value in the peer's memory, and is for the sink. auto is send"
-          + " on ud and ring on shm; on rc it is send for the source and ring for the sink."),
+          + " on ud and udp, and ring on shm; on rc it is send for the source and ring for the sink."),
   LISTEN(
       Group.LINK.key("rdma.listen", Rule.any(Rule.Type.LIST), ""),
       "Addresses to listen on, spread over the tasks: host:port, [IPv6]:port, interface:port or"
@@ -35,7 +35,7 @@ public enum LinkKey implements Declared {
           + " VILLASnode: out.address, use_fallback."),
   MULTICAST_GROUP(
       Group.LINK.key("rdma.multicast.group", Rule.any(Rule.Type.TEXT), ""),
-      "A multicast address:port to join or to send to, on ud. rdma.listen picks the interface."),
+      "A multicast address:port to join or to send to, on ud or udp. rdma.listen picks the interface."),
   STREAM_NAME(
       Group.LINK.key("rdma.stream.name", Rule.any(Rule.Type.TEXT), ""),
       "The name that a ring sender gives its receiver. Without one, the receiver uses the sender's"
@@ -53,7 +53,7 @@ public enum LinkKey implements Declared {
   PEER_TIMEOUT_MS(
       Group.LINK.key("rdma.peer.timeout.ms", integer(200, 3_600_000), "10000"),
       "A ring or table peer that is silent this long is disconnected; heartbeats come four times as"
-          + " often. On send, a silent rc peer is probed and a silent ud peer is forgotten."),
+          + " often. On send, a silent rc peer is probed and a silent ud or udp peer is forgotten."),
 
   ALLOWED_PEERS(
       Group.GUARDS.key("rdma.allowed.peers", Rule.any(Rule.Type.LIST), ""),
@@ -69,7 +69,7 @@ public enum LinkKey implements Declared {
       Direction.INBOUND),
   MAX_RECORD_BYTES(
       Group.GUARDS.key("rdma.max.record.bytes", integer(1, 1 << 30), null),
-      "The largest record: key, value and headers together. Unset, it is 16 MiB on a ring and 4096"
+      "The largest record: key, value and headers together. Unset, it is 16 MiB on a ring, 65507 on udp, and else 4096"
           + " on send, where it sizes each buffer. A ud frame must also fit the port's MTU."),
   HANDSHAKE_TIMEOUT_MS(
       Group.GUARDS.key("rdma.handshake.timeout.ms", integer(100, 600_000), "10000"),
@@ -172,10 +172,23 @@ public enum LinkKey implements Declared {
           + " 12 is 0.64 ms, 31 is 491 ms and 0 is 655 ms."),
   TYPE_OF_SERVICE(
       Group.QUEUES.key("rdma.qp.tos", integer(0, 255), null),
-      "The IP type of service, which picks the traffic class on RoCE. Unset, the system decides."),
+      "The IP type of service, which picks the traffic class on RoCE, and of a udp sender. Unset, the system decides."),
   READ_DEPTH(
       Group.QUEUES.key("rdma.qp.read.depth", integer(1, 255), "4"),
-      "How many RDMA READs the queue pair of a ring allows in flight, lowered to what both devices give.");
+      "How many RDMA READs the queue pair of a ring allows in flight, lowered to what both devices give."),
+
+  UDP_RECEIVE_BUFFER_BYTES(
+      Group.LINK.key("rdma.udp.receive.buffer.bytes", integer(1 << 16, 1 << 29), "4194304"),
+      "On udp, the kernel's buffer for each socket. The kernel grants at most net.core.rmem_max, and the link says so if that is less.",
+      Direction.INBOUND),
+  UDP_BIND(
+      Group.LINK.key("rdma.udp.bind", Rule.any(Rule.Type.TEXT), ""),
+      "On udp, the local host:port to send from, for a peer that checks it. It may be the rdma.listen of a source on the same worker. Empty is any port.",
+      Direction.OUTBOUND),
+  UDP_MULTICAST_TTL(
+      Group.LINK.key("rdma.udp.multicast.ttl", integer(0, 255), "1"),
+      "On udp, how far multicast datagrams go: 0 is this host, 1 is this network, and each step more crosses a router.",
+      Direction.OUTBOUND);
 
   /** The part of the reference in which a key stands. */
   public enum Group {

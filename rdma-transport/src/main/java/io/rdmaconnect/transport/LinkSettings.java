@@ -1,6 +1,7 @@
 package io.rdmaconnect.transport;
 
 import io.rdmaconnect.common.Glob;
+import io.rdmaconnect.common.config.ConfigValues;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
@@ -21,7 +22,32 @@ public record LinkSettings(
     Guards guards,
     Flow flow,
     Queues queues,
-    QueuePairTuning tuning) {
+    QueuePairTuning tuning,
+    Udp udp) {
+
+  /** With the defaults for UDP. */
+  public LinkSettings(
+      Transport transport,
+      Protocol protocol,
+      Addresses addresses,
+      String streamName,
+      Timeouts timeouts,
+      Guards guards,
+      Flow flow,
+      Queues queues,
+      QueuePairTuning tuning) {
+    this(
+        transport,
+        protocol,
+        addresses,
+        streamName,
+        timeouts,
+        guards,
+        flow,
+        queues,
+        tuning,
+        Udp.usual());
+  }
 
   /**
    * Reads the keys that {@link LinkKey} declares for this direction, and passes over all others. It
@@ -121,4 +147,21 @@ public record LinkSettings(
       int minRnrTimer,
       OptionalInt typeOfService,
       int readDepth) {}
+
+  /** A UDP socket's options. With no address to bind, a sender gets any port. */
+  public record Udp(int receiveBufferBytes, Address.@Nullable Network bind, int multicastTtl) {
+    private static Udp usual() {
+      var keys = new ConfigValues(Map.of());
+      return new Udp(
+          keys.number(LinkKey.UDP_RECEIVE_BUFFER_BYTES),
+          null,
+          keys.number(LinkKey.UDP_MULTICAST_TTL));
+    }
+
+    /** The cause and remedy when the kernel grants less than {@link #receiveBufferBytes}. */
+    public String explainSmallBuffer(int grantedBytes) {
+      return "The kernel grants a receive buffer of %s bytes, not the %s of rdma.udp.receive.buffer.bytes, so a burst may be dropped. On the host, run `sysctl -w net.core.rmem_max=%s`."
+          .formatted(grantedBytes, receiveBufferBytes, receiveBufferBytes);
+    }
+  }
 }

@@ -25,7 +25,7 @@ public enum Protocol {
     }
     return switch (keys.choice(LinkKey.TRANSPORT, Transport.class)) {
       case RC -> usual;
-      case UD -> SEND;
+      case UD, UDP -> SEND;
       case SHM -> RING;
     };
   }

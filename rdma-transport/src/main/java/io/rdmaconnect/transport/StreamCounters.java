@@ -13,7 +13,7 @@ public interface StreamCounters {
   /** The bytes of their values. */
   long bytes();
 
-  /** Dropped because the buffer was full. */
+  /** Dropped because the buffer was full, or on UDP the socket's. */
   long dropped();
 
   /** Refused by the link itself. */

@@ -7,5 +7,7 @@ public enum Transport {
   /** Unreliable datagram verbs, unicast or multicast. */
   UD,
   /** Shared memory between two processes on one host. */
-  SHM
+  SHM,
+  /** The kernel's UDP sockets, unicast or multicast, for a peer with no RDMA adapter. */
+  UDP
 }

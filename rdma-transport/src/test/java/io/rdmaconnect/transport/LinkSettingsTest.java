@@ -29,6 +29,10 @@ class LinkSettingsTest {
           rdma.connect=192.0.2.0/24:7                | CONNECT            | cannot be dialled
           rdma.transport=ud;rdma.protocol=ring       | PROTOCOL           | Use send
           rdma.transport=ud;overload=block           | OVERLOAD           | Use drop
+          rdma.transport=udp;rdma.protocol=ring      | PROTOCOL           | rdma.protocol=send
+          rdma.transport=udp;overload=block          | OVERLOAD           | Use drop
+          rdma.transport=udp;rdma.connect=rig:7      | CONNECT            | the sender dials
+          rdma.transport=udp;rdma.listen=239.0.0.1:7 | LISTEN             | rdma.multicast.group
           rdma.multicast.group=239.0.0.1:7           | MULTICAST_GROUP    | rdma.transport=ud
           rdma.ring.bytes=5000                       | RING_BYTES         | Use 4096
           rdma.qp.max.recv.wrs=8                     | MAX_RECV_WRS       | at least 16
@@ -61,6 +65,7 @@ class LinkSettingsTest {
       "1e400",
       "NaN",
       "ud",
+      "udp",
       "shm",
       "table",
       "send",

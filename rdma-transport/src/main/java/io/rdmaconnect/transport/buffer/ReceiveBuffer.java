@@ -141,7 +141,13 @@ public final class ReceiveBuffer {
         claimed, Entry.RECORDS, stream, Entry.HEADER_BYTES + bytes, clock.epochNanos(polledNanos));
   }
 
-  public void drop(Stream stream, int records, long valueBytes, long nextPosition) {
+  /** Counts frames of the {@code send} protocol that were dropped before the link saw them. */
+  public void dropFrames(Stream stream, long frames) {
+    stream.nextFramePosition += frames;
+    drop(stream, frames, 0, stream.nextFramePosition);
+  }
+
+  public void drop(Stream stream, long records, long valueBytes, long nextPosition) {
     if (stream.unreportedDrops == 0) {
       streamsWithDrops++;
     }

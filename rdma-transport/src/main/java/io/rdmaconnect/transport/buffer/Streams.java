@@ -37,6 +37,10 @@ public final class Streams {
     return null;
   }
 
+  public int openCount() {
+    return open.size();
+  }
+
   List<Stream> open() {
     return open;
   }

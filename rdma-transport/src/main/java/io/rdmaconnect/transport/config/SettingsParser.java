@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class SettingsParser {
   private static final int MIN_RING_QUEUE_DEPTH = 16;
   private static final int MAX_STREAM_NAME_BYTES = 255;
+  private static final int LONGEST_IPV4_DATAGRAM = 65_507;
   private static final long MAX_TABLE_BYTES = 1 << 28;
 
   private final Map<String, String> config = new HashMap<>();
@@ -52,7 +53,8 @@ public final class SettingsParser {
             guards(transport, protocol),
             flow(transport, protocol),
             queues(protocol),
-            tuning());
+            tuning(),
+            udp(transport));
     if (!keys.faults().isEmpty()) {
       Map<LinkKey, String> faults = new EnumMap<>(LinkKey.class);
       keys.faults().forEach((key, fault) -> faults.put(LinkKey.named(key).orElseThrow(), fault));
@@ -69,7 +71,7 @@ public final class SettingsParser {
       case "tcp" ->
           keys.fault(
               LinkKey.TRANSPORT,
-              "TCP is not supported. With no adapter, use shm on one host or Soft-RoCE with rc.");
+              "TCP is not supported. With no adapter, use udp, shm on one host, or Soft-RoCE with rc.");
       default -> {}
     }
     return keys.choice(LinkKey.TRANSPORT, Transport.class);
@@ -82,6 +84,10 @@ public final class SettingsParser {
     }
     if (transport == Transport.UD && protocol != Protocol.SEND) {
       keys.fault(LinkKey.PROTOCOL, "ud cannot write to a peer's memory. Use send, or rc.");
+    } else if (transport == Transport.UDP && protocol != Protocol.SEND) {
+      keys.fault(
+          LinkKey.PROTOCOL,
+          "udp cannot write to a peer's memory. Use rdma.protocol=send, or for a ring or table rdma.transport=rc or shm.");
     } else if (transport == Transport.SHM && protocol == Protocol.SEND) {
       keys.fault(LinkKey.PROTOCOL, "shm has no send protocol. Use ring, or rc.");
     }
@@ -109,8 +115,14 @@ public final class SettingsParser {
           LinkKey.LISTEN,
           "The link has no address. Set rdma.listen or rdma.connect, for example to "
               + (transport == Transport.SHM ? "/run/rdma/rig.sock." : "192.0.2.1:1337."));
-    } else if (transport == Transport.UD && direction == Direction.INBOUND && dials) {
-      keys.fault(LinkKey.CONNECT, "On ud the sender dials. Use rdma.listen alone.");
+    } else if (hasDatagrams(transport) && direction == Direction.INBOUND && dials) {
+      keys.fault(
+          LinkKey.CONNECT,
+          "On %s the sender dials. Use rdma.listen alone.".formatted(nameOf(transport)));
+    } else if (transport == Transport.UDP && direction == Direction.OUTBOUND && listens) {
+      keys.fault(
+          LinkKey.LISTEN,
+          "On udp the sender dials. Use rdma.connect, and rdma.udp.bind to send from a fixed port.");
     } else if (transport == Transport.UD && direction == Direction.OUTBOUND && listens) {
       keys.fault(LinkKey.LISTEN, "On ud the sender dials. Use rdma.connect alone.");
     }
@@ -126,6 +138,9 @@ public final class SettingsParser {
     if (Set.copyOf(addresses).size() < addresses.size()) {
       keys.fault(key, "An address stands twice. Give each once.");
     }
+    if (transport == Transport.UDP && addresses.stream().anyMatch(SettingsParser::isGroup)) {
+      keys.fault(key, "That is a multicast address. Give it as rdma.multicast.group.");
+    }
     return addresses;
   }
 
@@ -136,8 +151,9 @@ public final class SettingsParser {
     }
     if (groups.size() > 1) {
       keys.fault(LinkKey.MULTICAST_GROUP, "A link joins one group. Use a connector for each.");
-    } else if (transport != Transport.UD) {
-      keys.fault(LinkKey.MULTICAST_GROUP, "Multicast needs datagrams. Set rdma.transport=ud.");
+    } else if (!hasDatagrams(transport)) {
+      keys.fault(
+          LinkKey.MULTICAST_GROUP, "Multicast needs datagrams. Set rdma.transport=ud or udp.");
     }
     return groups.getFirst();
   }
@@ -149,6 +165,34 @@ public final class SettingsParser {
           group.host() + " is no multicast address. Use one in 224.0.0.0/4 or ff00::/8.");
     }
     return group;
+  }
+
+  private static boolean isGroup(Address address) {
+    return address instanceof Address.Network at
+        && at.isNumeric()
+        && Cidr.parse(at.host()).network().isMulticastAddress();
+  }
+
+  private static boolean hasDatagrams(Transport transport) {
+    return transport == Transport.UD || transport == Transport.UDP;
+  }
+
+  private static String nameOf(Transport transport) {
+    return transport.name().toLowerCase(Locale.ROOT);
+  }
+
+  private LinkSettings.Udp udp(Transport transport) {
+    List<Address.Network> bind = keys.list(LinkKey.UDP_BIND, Address.Network::parse);
+    if (bind.size() > 1 || bind.stream().anyMatch(SettingsParser::isGroup)) {
+      keys.fault(LinkKey.UDP_BIND, "A link sends from one address of this host. Give one.");
+    } else if (!bind.isEmpty() && transport != Transport.UDP) {
+      keys.fault(
+          LinkKey.UDP_BIND, "Only udp sends from a port. Remove this, or set rdma.transport=udp.");
+    }
+    return new LinkSettings.Udp(
+        keys.number(LinkKey.UDP_RECEIVE_BUFFER_BYTES),
+        bind.isEmpty() ? null : bind.getFirst(),
+        keys.number(LinkKey.UDP_MULTICAST_TTL));
   }
 
   private String streamName() {
@@ -177,9 +221,10 @@ public final class SettingsParser {
       keys.fault(
           LinkKey.ALLOWED_PEERS, "An shm peer has no IP address. Use rdma.shm.access instead.");
     }
+    int usualFrameBytes = transport == Transport.UDP ? LONGEST_IPV4_DATAGRAM : 4096;
     int maxRecordBytes =
         keys.optionalNumber(LinkKey.MAX_RECORD_BYTES)
-            .orElse(protocol == Protocol.SEND ? 4096 : 16 << 20);
+            .orElse(protocol == Protocol.SEND ? usualFrameBytes : 16 << 20);
     if (protocol == Protocol.SEND && maxRecordBytes > keys.number(LinkKey.BUFFER_BYTES) / 8) {
       keys.fault(
           LinkKey.MAX_RECORD_BYTES,
@@ -202,8 +247,10 @@ public final class SettingsParser {
 
   private LinkSettings.Flow flow(Transport transport, Protocol protocol) {
     String overload = keys.text(LinkKey.OVERLOAD);
-    if (overload.equals("block") && transport == Transport.UD) {
-      keys.fault(LinkKey.OVERLOAD, "Nothing can hold a ud sender back. Use drop, or rc.");
+    if (overload.equals("block") && hasDatagrams(transport)) {
+      keys.fault(
+          LinkKey.OVERLOAD,
+          "Nothing can hold a %s sender back. Use drop, or rc.".formatted(nameOf(transport)));
     }
     int ringBytes = keys.number(LinkKey.RING_BYTES);
     if (Integer.bitCount(ringBytes) != 1) {

@@ -1,5 +1,6 @@
 package io.rdmaconnect.transport.link;
 
+import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.Transport;
@@ -9,10 +10,12 @@ import io.rdmaconnect.transport.linux.Resources;
 import io.rdmaconnect.transport.shm.ShmConnectionFactory;
 import io.rdmaconnect.transport.spi.ConnectionFactory;
 import io.rdmaconnect.transport.spi.NanoClock;
+import io.rdmaconnect.transport.udp.SelectorWaiter;
+import io.rdmaconnect.transport.udp.UdpReceiverFactory;
+import io.rdmaconnect.transport.udp.UdpSenderFactory;
 import io.rdmaconnect.transport.verbs.VerbsConnectionFactory;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link Link}, and lets its user wait for it. */
@@ -50,13 +53,25 @@ abstract sealed class Driver permits OwnThreadDriver, CallerDriver {
 
   /** Opens the link on the transport that its settings name. */
   final Link openLink(Role role) {
-    Function<Poller, ConnectionFactory> transport =
-        poller ->
-            settings.transport() == Transport.SHM
-                ? new ShmConnectionFactory(poller, clock, settings, role.direction())
-                : new VerbsConnectionFactory(
-                    poller, clock, report.name, settings, role.direction());
-    return Resources.build(owner -> new Link(owner, settings, role, report, clock, transport));
+    return Resources.build(owner -> openLink(owner, role));
+  }
+
+  private Link openLink(Resources owner, Role role) {
+    Direction direction = role.direction();
+    if (settings.transport() == Transport.UDP && direction == Direction.INBOUND) {
+      SelectorWaiter waiter = owner.own(new SelectorWaiter());
+      var factory = new UdpReceiverFactory(waiter, clock, settings);
+      return new Link(owner, settings, role, report, clock, waiter, factory);
+    }
+    Poller poller = owner.own(Poller.open());
+    ConnectionFactory factory =
+        switch (settings.transport()) {
+          case RC, UD ->
+              new VerbsConnectionFactory(poller, clock, report.name, settings, direction);
+          case SHM -> new ShmConnectionFactory(poller, clock, settings, direction);
+          case UDP -> new UdpSenderFactory(poller, clock, settings);
+        };
+    return new Link(owner, settings, role, report, clock, poller, factory);
   }
 
   final Wakers wakers() {

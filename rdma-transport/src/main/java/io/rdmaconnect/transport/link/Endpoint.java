@@ -97,6 +97,11 @@ final class Endpoint implements ConnectionFactory.Outcome, AutoCloseable {
   }
 
   @Override
+  public void limited(String causeAndRemedy) {
+    report.limited(causeAndRemedy);
+  }
+
+  @Override
   public void failed(LinkException fault) {
     close();
     if (fault.isPermanent()) {

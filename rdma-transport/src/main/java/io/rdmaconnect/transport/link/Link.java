@@ -2,12 +2,11 @@ package io.rdmaconnect.transport.link;
 
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkSettings;
-import io.rdmaconnect.transport.linux.Poller;
 import io.rdmaconnect.transport.linux.Resources;
+import io.rdmaconnect.transport.linux.Waiter;
 import io.rdmaconnect.transport.spi.ConnectionFactory;
 import io.rdmaconnect.transport.spi.NanoClock;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 
 /** A link's event loop: rounds of work, and sleep between them. One thread runs it. */
 final class Link implements AutoCloseable {
@@ -21,7 +20,7 @@ final class Link implements AutoCloseable {
   private final Role role;
   private final NanoClock clock;
   private final StatusReporter report;
-  private final Poller poller;
+  private final Waiter waiter;
   private final ConnectionFactory factory;
   private final Peers peers;
   private final ConnectPolicy connectPolicy;
@@ -35,14 +34,15 @@ final class Link implements AutoCloseable {
       Role role,
       StatusReporter report,
       NanoClock clock,
-      Function<Poller, ConnectionFactory> transport) {
+      Waiter waiter,
+      ConnectionFactory factory) {
     this.resources = resources;
     this.role = role;
     this.clock = clock;
     lastTickNanos = clock.nanoTime() - TICK_NANOS;
     this.report = report;
-    poller = resources.own(Poller.open());
-    factory = resources.own(transport.apply(poller));
+    this.waiter = waiter;
+    this.factory = resources.own(factory);
     peers = new Peers(settings, role, report, clock);
     resources.onClose(peers::close);
     connectPolicy =
@@ -51,7 +51,7 @@ final class Link implements AutoCloseable {
 
   int doWork(long nowNanos) {
     if (nowNanos - lastTickNanos >= TICK_NANOS) {
-      poller.poll(0);
+      waiter.poll(0);
       tick(nowNanos);
     }
     return role.doWork() + peers.doWork(nowNanos);
@@ -69,7 +69,7 @@ final class Link implements AutoCloseable {
     // Poll once more: a message that came before the arming raises no event.
     int work = role.doWork() + peers.doWork(now);
     if (work == 0 && !stayAwake.getAsBoolean()) {
-      poller.poll(Math.min(Math.min(mostNanos, LONGEST_SLEEP_NANOS), peers.idleNanos(now)));
+      waiter.poll(Math.min(Math.min(mostNanos, LONGEST_SLEEP_NANOS), peers.idleNanos(now)));
       tick(clock.nanoTime());
     }
     asleep = false;
@@ -81,7 +81,7 @@ final class Link implements AutoCloseable {
   void wake() {
     if (asleep) {
       asleep = false;
-      poller.wake();
+      waiter.wake();
     }
   }
 
@@ -92,7 +92,7 @@ final class Link implements AutoCloseable {
     long now = clock.nanoTime();
     peers.endAll(why, now);
     while (peers.doWork(now) > 0 || !peers.isEmpty()) {
-      poller.poll(TICK_NANOS / 2);
+      waiter.poll(TICK_NANOS / 2);
       now = clock.nanoTime();
       // A handshake that was under way may have added a peer.
       peers.endAll(why, now);

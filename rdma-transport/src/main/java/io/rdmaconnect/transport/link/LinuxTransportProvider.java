@@ -8,7 +8,6 @@ import io.rdmaconnect.transport.Inbound;
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.Outbound;
 import io.rdmaconnect.transport.Protocol;
-import io.rdmaconnect.transport.Transport;
 import io.rdmaconnect.transport.TransportProvider;
 import io.rdmaconnect.transport.buffer.EncodedHeaders;
 import io.rdmaconnect.transport.config.SettingsParser;
@@ -58,8 +57,9 @@ public final class LinuxTransportProvider extends TransportProvider {
 
   @Override
   protected long lockedBytes(LinkSettings settings, Direction direction, int peers) {
-    return settings.transport() == Transport.SHM
-        ? 0
-        : new QueuePlan(settings, direction).lockedBytes(peers);
+    return switch (settings.transport()) {
+      case RC, UD -> new QueuePlan(settings, direction).lockedBytes(peers);
+      case SHM, UDP -> 0;
+    };
   }
 }

@@ -10,6 +10,7 @@ import io.rdmaconnect.transport.PeerReport;
 import io.rdmaconnect.transport.Protocol;
 import io.rdmaconnect.transport.RecordRefusedException;
 import io.rdmaconnect.transport.Rejections;
+import io.rdmaconnect.transport.Transport;
 import io.rdmaconnect.transport.buffer.RecordLayout;
 import io.rdmaconnect.transport.buffer.SendBuffer;
 import io.rdmaconnect.transport.buffer.SendCursor;
@@ -34,6 +35,7 @@ final class OutboundLink implements Outbound {
   private final SendBuffer buffer;
   private final SendCursor cursor;
   private final Protocol protocol;
+  private final boolean isUdp;
   private final PeerLimit ownLimit;
   private final BooleanSupplier reachedAwaited;
   private final BooleanSupplier mayHaveRoom;
@@ -50,6 +52,7 @@ final class OutboundLink implements Outbound {
     buffer = new SendBuffer(settings.flow().bufferBytes(), driver.wakers(), descriptions);
     cursor = new SendCursor(buffer, reconnect);
     protocol = settings.protocol();
+    isUdp = settings.transport() == Transport.UDP;
     ownLimit =
         new PeerLimit(
             settings.guards().maxRecordBytes(),
@@ -198,6 +201,10 @@ final class OutboundLink implements Outbound {
         throw new RecordRefusedException(
             "The send protocol cannot carry a tombstone. Filter it out, or use"
                 + " rdma.protocol=ring.");
+      }
+      // The JDK's socket does not say whether an empty datagram was sent.
+      if (isUdp && record.valueLength() == 0) {
+        throw new RecordRefusedException("udp cannot carry an empty value. Filter it out.");
       }
       return record.valueLength();
     }

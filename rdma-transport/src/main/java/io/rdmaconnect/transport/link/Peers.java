@@ -3,6 +3,7 @@ package io.rdmaconnect.transport.link;
 import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkSettings;
+import io.rdmaconnect.transport.Transport;
 import io.rdmaconnect.transport.spi.Channel;
 import io.rdmaconnect.transport.spi.Connection;
 import io.rdmaconnect.transport.spi.NanoClock;
@@ -62,7 +63,9 @@ final class Peers {
 
   Peers(LinkSettings settings, Role role, StatusReporter report, NanoClock clock) {
     boolean sends = role.direction() == Direction.OUTBOUND;
-    capacity = sends ? 1 : settings.guards().maxPeers();
+    // A UDP port is one connection, whose session counts the senders.
+    int ports = settings.transport() == Transport.UDP ? settings.addresses().listen().size() : 0;
+    capacity = sends ? 1 : Math.max(ports, settings.guards().maxPeers());
     listens = !settings.addresses().listen().isEmpty();
     refusalWhenFull =
         sends
@@ -97,7 +100,10 @@ final class Peers {
           LinkException.orderly("It did not answer a probe, and a new peer has taken its place."),
           now);
     }
-    active.add(new Peer(connection, role.openSession(channel), origin, now));
+    var peer = new Peer(connection, role.openSession(channel), origin, now);
+    active.add(peer);
+    // Report a session with no handshake now, or that would hide a fault of its first round.
+    followHandshake(peer, now);
   }
 
   int doWork(long nowNanos) {

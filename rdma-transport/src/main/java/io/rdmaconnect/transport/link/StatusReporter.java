@@ -22,6 +22,7 @@ final class StatusReporter {
   private final NanoClock clock;
   private final Map<String, Long> recentWarnings = new LinkedHashMap<>();
   private volatile String detail = "Starting.";
+  private volatile String limits = "";
   private volatile @Nullable LinkException failure;
   private volatile boolean closed;
   private volatile boolean listening;
@@ -77,6 +78,14 @@ final class StatusReporter {
     }
   }
 
+  /** Warns once, and keeps the message after whatever else the status says. */
+  void limited(String message) {
+    if (!limits.contains(message)) {
+      limits += " " + message;
+      LOG.warn("{}: {}", name, message);
+    }
+  }
+
   void failed(LinkException fault) {
     detail = fault.getMessage();
     failure = fault;
@@ -116,7 +125,7 @@ final class StatusReporter {
     }
     return new LinkStatus(
         state,
-        fault != null ? fault.getMessage() : detail,
+        fault != null ? fault.getMessage() : detail + limits,
         listening,
         connected,
         connections,

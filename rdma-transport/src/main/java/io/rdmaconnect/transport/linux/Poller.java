@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Waits on all of a link's descriptors at once. Only {@link #wake} is thread-safe. */
-public final class Poller implements AutoCloseable {
+public final class Poller implements Waiter, AutoCloseable {
   private static final long NANOS_PER_SECOND = 1_000_000_000;
 
   /** One watched descriptor. Close it before the descriptor. */
@@ -67,7 +67,7 @@ public final class Poller implements AutoCloseable {
     return watch;
   }
 
-  /** Waits, runs the actions of the ready descriptors, and returns how many there were. */
+  @Override
   public int poll(long timeoutNanos) {
     if (changed) {
       rebuild();
@@ -84,7 +84,8 @@ public final class Poller implements AutoCloseable {
     return Math.max(ready, 0);
   }
 
-  /** Ends the current or next wait. It locks, since a closed descriptor's number is reused. */
+  /** It locks, since a closed descriptor's number is reused. */
+  @Override
   public synchronized void wake() {
     if (!closed) {
       Syscalls.write(wakeDescriptor, one, Long.BYTES);

@@ -4,7 +4,7 @@ import io.rdmaconnect.transport.Address;
 import io.rdmaconnect.transport.LinkException;
 import org.jspecify.annotations.Nullable;
 
-/** Listens and dials on one transport. No call blocks: the link's poller gives the results. */
+/** Listens and dials on one transport. No call blocks: the link's waiter gives the results. */
 public interface ConnectionFactory extends AutoCloseable {
   /** A listener, or a dial under way. Closing it leaves the connections that it made alone. */
   interface Attempt extends AutoCloseable {
@@ -22,6 +22,9 @@ public interface ConnectionFactory extends AutoCloseable {
 
     /** A peer was turned away. The listener goes on. */
     void refused(String causeAndRemedy);
+
+    /** The link works, but with a lasting weakness that its user should know of. */
+    default void limited(String causeAndRemedy) {}
 
     /** The attempt is over, and the link must close it. */
     void failed(LinkException fault);

@@ -50,7 +50,17 @@ public sealed interface InboundMessageChannel extends Channel {
 
   /** A port to which any number of peers send. */
   non-sealed interface Datagrams extends InboundMessageChannel {
+    long NOT_COUNTED = -1;
+
     /** Bytes that tell the current datagram's sender from all others. The buffer is reused. */
     ByteBuffer sourceKey();
+
+    /**
+     * How many datagrams this host has dropped before they could be polled, since the last count.
+     * Ask after each poll: the channel decides when to count, and else gives {@link #NOT_COUNTED}.
+     */
+    default long takeLost(long nowNanos) {
+      return NOT_COUNTED;
+    }
   }
 }

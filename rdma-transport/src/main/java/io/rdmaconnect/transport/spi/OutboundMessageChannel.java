@@ -25,6 +25,11 @@ public non-sealed interface OutboundMessageChannel extends Channel {
    */
   int poll();
 
+  /** How long the link may sleep, for a channel whose completions do not wake it. */
+  default long idleNanos(long nowNanos) {
+    return Long.MAX_VALUE;
+  }
+
   /** How many of the newest messages are not known to have completed. */
   int inFlight();
 

@@ -13,6 +13,7 @@ import io.rdmaconnect.transport.buffer.ReceiveCursor;
 import io.rdmaconnect.transport.buffer.SendBuffer;
 import io.rdmaconnect.transport.buffer.SendCursor;
 import io.rdmaconnect.transport.buffer.Wakers;
+import io.rdmaconnect.transport.linux.Poller;
 import io.rdmaconnect.transport.linux.Resources;
 import io.rdmaconnect.transport.protocol.send.SimulatedChannel;
 import io.rdmaconnect.transport.spi.ConnectionFactory;
@@ -55,7 +56,10 @@ final class SimulatedLoop implements NanoClock, AutoCloseable {
                 settings,
                 new SendCursor(new SendBuffer(1 << 16, wakers), Outbound.Reconnect.RESEND),
                 1);
-    link = new Link(new Resources(), settings, role, report, this, _ -> new Transport());
+    var resources = new Resources();
+    link =
+        new Link(
+            resources, settings, role, report, this, resources.own(Poller.open()), new Transport());
     link.doWork(nanoTime());
   }
 

@@ -25,6 +25,9 @@ public final class DatagramReceiver implements Session, InboundMessageChannel.Ev
 
   private static final long SWEEP_NANOS = 100_000_000;
 
+  /** Losses are reported at most this often, since an overload has many. */
+  private static final long LOSS_REPORT_NANOS = 2_000_000_000;
+
   private static final class Sender {
     final ByteBuffer key;
 
@@ -32,6 +35,9 @@ public final class DatagramReceiver implements Session, InboundMessageChannel.Ev
     final @Nullable Stream stream;
 
     long heardNanos;
+
+    /** Whether it was refused only for lack of a place, which may be free soon. */
+    boolean awaitsPlace;
 
     Sender(ByteBuffer key, @Nullable Stream stream, long heardNanos) {
       this.key = key;
@@ -49,21 +55,28 @@ public final class DatagramReceiver implements Session, InboundMessageChannel.Ev
   private final ReceiveBuffer buffer;
   private final LinkSettings settings;
   private final int frameBytes;
-  private final Consumer<String> onRefusal;
+  private final Consumer<String> onFault;
   private @Nullable Sender last;
   private int streams;
   private long polledNanos;
   private long sweptNanos;
 
+  // Who has sent since losses were last counted, and the losses that are yet to be reported.
+  private @Nullable Sender heard;
+  private boolean heardSeveral;
+  private long markedLosses;
+  private long unmarkedLosses;
+  private @Nullable Long reportedNanos;
+
   public DatagramReceiver(
       InboundMessageChannel.Datagrams channel,
       ReceiveBuffer buffer,
       LinkSettings settings,
-      Consumer<String> onRefusal) {
+      Consumer<String> onFault) {
     this.channel = channel;
     this.buffer = buffer;
     this.settings = settings;
-    this.onRefusal = onRefusal;
+    this.onFault = onFault;
     frameBytes = settings.guards().maxRecordBytes();
   }
 
@@ -71,6 +84,11 @@ public final class DatagramReceiver implements Session, InboundMessageChannel.Ev
   public int doWork(long nowNanos) {
     polledNanos = nowNanos;
     int work = channel.poll(this, Integer.MAX_VALUE);
+    long lost = channel.takeLost(nowNanos);
+    if (lost != InboundMessageChannel.Datagrams.NOT_COUNTED) {
+      countLosses(lost);
+      reportLosses(nowNanos);
+    }
     // The clock's origin is arbitrary, so the first difference may be negative.
     if (work == 0 && Math.abs(nowNanos - sweptNanos) >= SWEEP_NANOS) {
       forgetSilent(nowNanos);
@@ -124,7 +142,41 @@ public final class DatagramReceiver implements Session, InboundMessageChannel.Ev
     if (last.stream != null) {
       last.heardNanos = polledNanos;
     }
+    heardSeveral |= heard != null && !last.equals(heard);
+    heard = last;
     return last.stream;
+  }
+
+  /** The count is the port's, so it marks a stream only if no other sender was heard with it. */
+  private void countLosses(long lost) {
+    if (lost > 0) {
+      Sender sender = heard == null && senders.size() == 1 ? senders.getFirst() : heard;
+      Stream only = sender == null || heardSeveral ? null : sender.stream;
+      if (only == null) {
+        unmarkedLosses += lost;
+      } else {
+        buffer.dropFrames(only, lost);
+        markedLosses += lost;
+      }
+    }
+    heard = null;
+    heardSeveral = false;
+  }
+
+  private void reportLosses(long nowNanos) {
+    if (markedLosses + unmarkedLosses == 0
+        || (reportedNanos != null && nowNanos - reportedNanos < LOSS_REPORT_NANOS)) {
+      return;
+    }
+    String unmarked =
+        " %s of them may be any sender's, and show only as gaps in a sequence: give each sender a port."
+            .formatted(unmarkedLosses);
+    onFault.accept(
+        "The kernel dropped %s datagrams, most likely because the socket's buffer was full. Raise rdma.udp.receive.buffer.bytes and net.core.rmem_max, or send fewer.%s"
+            .formatted(markedLosses + unmarkedLosses, unmarkedLosses > 0 ? unmarked : ""));
+    reportedNanos = nowNanos;
+    markedLosses = 0;
+    unmarkedLosses = 0;
   }
 
   private Sender admit(ByteBuffer key) {
@@ -132,11 +184,13 @@ public final class DatagramReceiver implements Session, InboundMessageChannel.Ev
     InetAddress address = source.address();
     String refusal;
     Stream stream = null;
+    boolean awaitsPlace = false;
     if (address != null && !settings.guards().allows(address)) {
       refusal = "it is not in rdma.allowed.peers. Add it there, if it is yours.";
     } else if (settings.guards().refusalOfStream(source.name()) != null) {
       refusal = "it is not in rdma.allowed.streams. Add it there, if it is yours.";
-    } else if (streams >= settings.guards().maxPeers()) {
+    } else if (!findPlace(source.name())) {
+      awaitsPlace = true;
       refusal = "there are as many senders as rdma.max.peers allows. Raise that.";
     } else {
       stream = buffer.open(new Stream.Sender(source.name(), source.peer()));
@@ -144,15 +198,33 @@ public final class DatagramReceiver implements Session, InboundMessageChannel.Ev
     }
     ByteBuffer copy = ByteBuffer.allocate(key.remaining()).put(key.duplicate()).flip();
     var sender = new Sender(copy, stream, polledNanos);
+    sender.awaitsPlace = awaitsPlace;
     if (stream != null || senders.size() - streams < MAX_REFUSED) {
       streams += stream == null ? 0 : 1;
       byKey.put(copy, sender);
       senders.add(sender);
     }
     if (refusal != null) {
-      onRefusal.accept("Ignoring the frames of " + source.peer() + ": " + refusal);
+      onFault.accept("Ignoring the frames of " + source.peer() + ": " + refusal);
     }
     return sender;
+  }
+
+  /** A sender that restarts has a new port or queue pair, and may take its quiet old place. */
+  private boolean findPlace(String name) {
+    if (buffer.streams().openCount() < settings.guards().maxPeers()) {
+      return true;
+    }
+    for (int i = 0; i < senders.size(); i++) {
+      Sender old = senders.get(i);
+      if (old.stream != null
+          && old.stream.name().equals(name)
+          && polledNanos - old.heardNanos > Prober.QUIET_NANOS) {
+        forget(i, "It fell silent, and a new sender on its host has taken its place.");
+        return true;
+      }
+    }
+    return false;
   }
 
   private void forgetSilent(long nowNanos) {
@@ -160,7 +232,9 @@ public final class DatagramReceiver implements Session, InboundMessageChannel.Ev
     last = null;
     long timeout = settings.timeouts().peer().toNanos();
     for (int i = senders.size() - 1; i >= 0; i--) {
-      if (nowNanos - senders.get(i).heardNanos > timeout) {
+      Sender sender = senders.get(i);
+      long patience = sender.awaitsPlace ? Math.min(timeout, Prober.QUIET_NANOS) : timeout;
+      if (nowNanos - sender.heardNanos > patience) {
         forget(i, "It fell silent.");
       }
     }
@@ -169,6 +243,9 @@ public final class DatagramReceiver implements Session, InboundMessageChannel.Ev
   private void forget(int index, String reason) {
     Sender sender = senders.remove(index);
     byKey.remove(sender.key);
+    if (sender.equals(heard)) {
+      heard = null;
+    }
     if (sender.stream != null) {
       streams--;
       buffer.close(sender.stream, reason);

@@ -65,7 +65,7 @@ public final class FrameSender implements Session {
 
   @Override
   public long idleNanos(long nowNanos) {
-    return pacer.idleNanos(nowNanos);
+    return Math.min(pacer.idleNanos(nowNanos), channel.idleNanos(nowNanos));
   }
 
   @Override

@@ -75,6 +75,46 @@ class DatagramReceiverTest {
     assertThat(user.records).hasSize(1);
   }
 
+  @Test
+  void aSenderThatRestartsTakesThePlaceOfItsOldPortOnceThatIsQuiet() {
+    start("rdma.max.peers=1", "rdma.peer.timeout.ms=60000");
+    send("192.0.2.1#1", "192.0.2.1#2");
+    assertThat(user.records).hasSize(1);
+
+    pass(Duration.ofNanos(Prober.QUIET_NANOS + 1));
+    send("192.0.2.2#1", "192.0.2.1#2");
+
+    assertThat(user.endings).singleElement().asString().contains("has taken its place");
+    assertThat(user.records)
+        .extracting(got -> got.stream().name())
+        .containsExactly("192.0.2.1", "192.0.2.1");
+  }
+
+  @Test
+  void theKernelsDropsMarkTheOnlySendersStream() {
+    start();
+
+    port.lost = 5;
+    send("192.0.2.1");
+    send("192.0.2.1");
+
+    assertThat(user.dropped).isEqualTo(5);
+    assertThat(user.records).extracting(Collector.Got::position).containsExactly(0L, 6L);
+    assertThat(refusals).singleElement().asString().contains("dropped 5", "net.core.rmem_max");
+  }
+
+  @Test
+  void theKernelsDropsAmongSeveralSendersAreReportedAndBlamedOnNone() {
+    start();
+
+    port.lost = 5;
+    send("192.0.2.1", "192.0.2.2");
+    send("192.0.2.1", "192.0.2.2");
+
+    assertThat(user.dropped).isZero();
+    assertThat(refusals).singleElement().asString().contains("5 of them may be any sender's");
+  }
+
   private void start(String... keys) {
     var buffer =
         new ReceiveBuffer(1 << 16, true, new Wakers(() -> {}, () -> {}, true), () -> nowNanos);
@@ -101,6 +141,14 @@ class DatagramReceiverTest {
     final ByteBuffer key = ByteBuffer.allocate(32);
     String sender;
     int length = 8;
+    long lost;
+
+    @Override
+    public long takeLost(long nowNanos) {
+      long taken = lost;
+      lost = 0;
+      return taken;
+    }
 
     @Override
     public int poll(Events events, int most) {
@@ -115,7 +163,8 @@ class DatagramReceiverTest {
 
     @Override
     public Source source() {
-      return new Source(sender, sender, InetAddress.ofLiteral(sender));
+      String host = sender.replaceFirst("#.*", "");
+      return new Source(host, sender, InetAddress.ofLiteral(host));
     }
 
     @Override

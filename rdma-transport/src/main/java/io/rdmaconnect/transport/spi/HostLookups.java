@@ -1,4 +1,4 @@
-package io.rdmaconnect.transport.verbs.cm;
+package io.rdmaconnect.transport.spi;
 
 import io.rdmaconnect.transport.Address;
 import io.rdmaconnect.transport.LinkException;
