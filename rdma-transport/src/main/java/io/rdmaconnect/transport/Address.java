@@ -38,11 +38,14 @@ public sealed interface Address {
     }
   }
 
-  /** A port on a host, which for listening may also be an interface or a CIDR block. */
+  /**
+   * A port on a host, which for listening may also be an interface or a CIDR block. The port is 0
+   * where a multicast link has left it out.
+   */
   record Network(String host, int port) implements Address {
     public Network {
-      if (port < 1 || port > 65_535) {
-        throw new IllegalArgumentException("The port is " + port + ". Use one from 1 to 65535.");
+      if (port < 0 || port > 65_535) {
+        throw badPort(port);
       }
       if (isNumeric(host)) {
         var _ = Cidr.parse(host);
@@ -68,7 +71,31 @@ public sealed interface Address {
         throw new IllegalArgumentException(
             "'" + text + "' is ambiguous. Put an IPv6 address in brackets: [2001:db8::1]:1337.");
       }
-      return new Network(host, Integer.parseInt(text.substring(colon + 1)));
+      int port = Integer.parseInt(text.substring(colon + 1));
+      if (port == 0) {
+        throw badPort(port);
+      }
+      return new Network(host, port);
+    }
+
+    /** The same, but it also reads {@code host} or {@code [host]} alone. */
+    public static Network parseWithOptionalPort(String text) {
+      if (text.startsWith("[") && text.endsWith("]")) {
+        return new Network(text.substring(1, text.length() - 1), 0);
+      }
+      if (text.matches("[^\\[]*:.*:.*")) {
+        throw new IllegalArgumentException(
+            "'" + text + "' is ambiguous. Put an IPv6 address in brackets: [ff05::1].");
+      }
+      return text.contains(":") ? parse(text) : new Network(text, 0);
+    }
+
+    private static IllegalArgumentException badPort(int port) {
+      return new IllegalArgumentException("The port is " + port + ". Use one from 1 to 65535.");
+    }
+
+    public boolean hasPort() {
+      return port != 0;
     }
 
     /** Whether the host is an IP address or a block, and so needs no DNS. */
@@ -133,7 +160,7 @@ public sealed interface Address {
 
     @Override
     public String toString() {
-      return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+      return (host.contains(":") ? "[" + host + "]" : host) + (hasPort() ? ":" + port : "");
     }
   }
 }

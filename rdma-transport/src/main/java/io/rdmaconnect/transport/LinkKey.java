@@ -35,7 +35,10 @@ public enum LinkKey implements Declared {
           + " VILLASnode: out.address, use_fallback."),
   MULTICAST_GROUP(
       Group.LINK.key("rdma.multicast.group", Rule.any(Rule.Type.TEXT), ""),
-      "A multicast address:port to join or to send to, on ud or udp. rdma.listen picks the interface."),
+      "A multicast group to join or to send to: address:port on udp, and an address alone on ud, where all links on that address share their frames. rdma.listen picks the interface, and needs no port."),
+  DUPLEX_NAME(
+      Group.LINK.key("rdma.duplex.name", Rule.any(Rule.Type.TEXT), ""),
+      "A source and a sink on one worker that give the same name and addresses share one rc connection on send, for a VILLASnode node that both reads and writes."),
   STREAM_NAME(
       Group.LINK.key("rdma.stream.name", Rule.any(Rule.Type.TEXT), ""),
       "The name that a ring sender gives its receiver. Without one, the receiver uses the sender's"
@@ -53,7 +56,7 @@ public enum LinkKey implements Declared {
   PEER_TIMEOUT_MS(
       Group.LINK.key("rdma.peer.timeout.ms", integer(200, 3_600_000), "10000"),
       "A ring or table peer that is silent this long is disconnected; heartbeats come four times as"
-          + " often. On send, a silent rc peer is probed and a silent ud or udp peer is forgotten."),
+          + " often. On send, a silent rc sender is probed, an rc receiver that does not answer is dialled again, and a silent ud or udp peer is forgotten."),
 
   ALLOWED_PEERS(
       Group.GUARDS.key("rdma.allowed.peers", Rule.any(Rule.Type.LIST), ""),
@@ -158,21 +161,20 @@ public enum LinkKey implements Declared {
       Direction.INBOUND),
   RETRY_COUNT(
       Group.QUEUES.key("rdma.qp.retry.count", integer(0, 7), "7"),
-      "How often a packet with no answer is sent again."),
+      "How often this side sends a packet with no answer again, whatever the peer asks. A sender on send uses at most 6, since 7 is for ever on Soft-RoCE."),
   RNR_RETRY_COUNT(
       Group.QUEUES.key("rdma.qp.rnr.retry.count", integer(0, 7), "7"),
-      "How often the peer sends again when it finds no receive posted here. 7 is for ever."),
+      "How often this side sends again when the peer has no receive posted. The peer is asked to do the same. 7 is for ever."),
   ACK_TIMEOUT(
       Group.QUEUES.key("rdma.qp.ack.timeout", integer(1, 31), null),
-      "The wait for an answer to a packet, as N in 4.096 microseconds times 2 to the N. Unset, the"
-          + " route decides."),
+      "The wait for an answer to a packet, as N in 4.096 microseconds times 2 to the N. Unset, the route decides, but a sender on send shortens it until its retries fit rdma.peer.timeout.ms."),
   MIN_RNR_TIMER(
       Group.QUEUES.key("rdma.qp.min.rnr.timer", integer(0, 31), "12"),
       "How long the peer waits after finding no receive posted, as InfiniBand's code: 1 is 0.01 ms,"
-          + " 12 is 0.64 ms, 31 is 491 ms and 0 is 655 ms."),
+          + " 12 is 0.64 ms, 31 is 491 ms and 0 is 655 ms. Intel's adapters ignore it."),
   TYPE_OF_SERVICE(
       Group.QUEUES.key("rdma.qp.tos", integer(0, 255), null),
-      "The IP type of service, which picks the traffic class on RoCE, and of a udp sender. Unset, the system decides."),
+      "The IP type of service of what this side sends, which picks the traffic class on RoCE. A dialler asks its peer for the same, and a listener warns if its peer differs. Unset, the dialler or the system decides."),
   READ_DEPTH(
       Group.QUEUES.key("rdma.qp.read.depth", integer(1, 255), "4"),
       "How many RDMA READs the queue pair of a ring allows in flight, lowered to what both devices give."),

@@ -23,9 +23,10 @@ public record LinkSettings(
     Flow flow,
     Queues queues,
     QueuePairTuning tuning,
-    Udp udp) {
+    Udp udp,
+    String duplexName) {
 
-  /** With the defaults for UDP. */
+  /** With the defaults for UDP, and in no closed loop. */
   public LinkSettings(
       Transport transport,
       Protocol protocol,
@@ -46,7 +47,8 @@ public record LinkSettings(
         flow,
         queues,
         tuning,
-        Udp.usual());
+        Udp.usual(),
+        "");
   }
 
   /**
@@ -59,6 +61,11 @@ public record LinkSettings(
   public static LinkSettings parse(
       Map<String, String> config, Direction direction, Protocol usualProtocol) {
     return TransportProvider.INSTANCE.parse(config, direction, usualProtocol);
+  }
+
+  /** Whether the link shares its connection with one of the other direction. */
+  public boolean isDuplex() {
+    return !duplexName.isEmpty();
   }
 
   /** The size of a receiver's ring, or of its table, in which each slot holds two copies. */

@@ -28,6 +28,8 @@ public final class ReceiveBuffer {
   /** Lets peers connect, and so be counted, while the buffer is full of records. */
   private static final int KEPT_FOR_NEW_STREAMS = 16 << 10;
 
+  private static final long QUIET_NANOS = 1_000_000_000;
+
   private static final int MAX_DESCRIPTION_BYTES = 32 << 20;
 
   final ByteQueue queue;
@@ -72,6 +74,10 @@ public final class ReceiveBuffer {
   }
 
   public void close(Stream stream, String reason) {
+    if (stream.closed) {
+      return;
+    }
+    stream.closed = true;
     reportDrops(stream);
     event(Entry.DISCONNECTED, stream, reason);
     streams.remove(stream);
@@ -125,6 +131,10 @@ public final class ReceiveBuffer {
    */
   public void addFrame(
       Stream stream, MemorySegment source, long offset, int length, long polledNanos) {
+    if (stream.nextFramePosition == 0 && !stream.reopened) {
+      closeQuietNamesakes(stream, polledNanos);
+    }
+    stream.lastFrameNanos = polledNanos;
     long position = stream.nextFramePosition++;
     int bytes = RecordLayout.HEADER_BYTES + Bytes.align(length);
     int at = claimRecords(stream, bytes);
@@ -139,6 +149,21 @@ public final class ReceiveBuffer {
     stream.counts.addQueued(1, length);
     commit(
         claimed, Entry.RECORDS, stream, Entry.HEADER_BYTES + bytes, clock.epochNanos(polledNanos));
+  }
+
+  /**
+   * A sender that lost its path returns as a new stream while its old one is still open. The user
+   * can count the gap between the two only once the old one has ended. A sender that was merely
+   * quiet gets a new stream, and goes on with no gap.
+   */
+  private void closeQuietNamesakes(Stream fresh, long nowNanos) {
+    for (Stream old : List.copyOf(streams.open())) {
+      if (old.name().equals(fresh.name())
+          && old.nextFramePosition > 0
+          && nowNanos - old.lastFrameNanos > QUIET_NANOS) {
+        close(old, "It fell silent, and a new sender on its host has begun.");
+      }
+    }
   }
 
   /** Counts frames of the {@code send} protocol that were dropped before the link saw them. */

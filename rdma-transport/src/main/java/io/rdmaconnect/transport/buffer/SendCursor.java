@@ -28,6 +28,7 @@ public final class SendCursor {
   private long nextPosition;
   private long oldest;
   private long oldestPosition;
+  private long refusedPosition = -1;
   private long connection;
   private boolean isConnected;
 
@@ -111,6 +112,13 @@ public final class SendCursor {
     return reconnect == Reconnect.RESEND
         ? LinkException.permanent(message)
         : LinkException.passing(message);
+  }
+
+  /** Notes that a peer has refused the oldest record, and says whether one did so before. */
+  public boolean noteRefusal() {
+    boolean again = refusedPosition == oldestPosition;
+    refusedPosition = oldestPosition;
+    return again;
   }
 
   public Receipt receipt() {

@@ -33,6 +33,9 @@ public final class Stream implements InboundStream {
   long unreportedDrops;
   long positionAfterDrops;
   long nextFramePosition;
+  long lastFrameNanos;
+  boolean closed;
+  boolean reopened;
   private boolean displaced;
 
   private final Sender sender;
@@ -162,6 +165,19 @@ public final class Stream implements InboundStream {
   /** Link's thread: the same sender has connected again, so this connection is stale. */
   public void displace() {
     displaced = true;
+  }
+
+  /**
+   * Link's thread: its sender was only quiet, so two slow senders must not close each other in
+   * turn.
+   */
+  public void markReopened() {
+    reopened = true;
+  }
+
+  /** Link's thread: whether the buffer has closed it. */
+  public boolean isClosed() {
+    return closed;
   }
 
   public boolean isDisplaced() {

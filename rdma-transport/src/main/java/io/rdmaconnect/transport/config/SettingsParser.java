@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Makes {@link LinkSettings} from keys, and holds the rules that span two or more of them. */
@@ -54,7 +55,8 @@ public final class SettingsParser {
             flow(transport, protocol),
             queues(protocol),
             tuning(),
-            udp(transport));
+            udp(transport),
+            duplexName(transport, protocol));
     if (!keys.faults().isEmpty()) {
       Map<LinkKey, String> faults = new EnumMap<>(LinkKey.class);
       keys.faults().forEach((key, fault) -> faults.put(LinkKey.named(key).orElseThrow(), fault));
@@ -133,8 +135,12 @@ public final class SettingsParser {
     if (keys.isFaulty(LinkKey.TRANSPORT)) {
       return List.of();
     }
+    // A multicast link's own address only picks the interface.
+    boolean joins = key == LinkKey.LISTEN && !keys.text(LinkKey.MULTICAST_GROUP).isEmpty();
+    Function<String, Address> network =
+        joins ? Address.Network::parseWithOptionalPort : Address.Network::parse;
     List<Address> addresses =
-        keys.list(key, transport == Transport.SHM ? Address.Socket::new : Address.Network::parse);
+        keys.list(key, transport == Transport.SHM ? Address.Socket::new : network);
     if (Set.copyOf(addresses).size() < addresses.size()) {
       keys.fault(key, "An address stands twice. Give each once.");
     }
@@ -154,12 +160,16 @@ public final class SettingsParser {
     } else if (!hasDatagrams(transport)) {
       keys.fault(
           LinkKey.MULTICAST_GROUP, "Multicast needs datagrams. Set rdma.transport=ud or udp.");
+    } else if (transport == Transport.UDP && !groups.getFirst().hasPort()) {
+      keys.fault(
+          LinkKey.MULTICAST_GROUP,
+          "On udp a group has a port. Write address:port, such as 239.1.2.3:12000.");
     }
     return groups.getFirst();
   }
 
   private static Address.Network group(String text) {
-    Address.Network group = Address.Network.parse(text);
+    Address.Network group = Address.Network.parseWithOptionalPort(text);
     if (group.isBlock() || !Cidr.parse(group.host()).network().isMulticastAddress()) {
       throw new IllegalArgumentException(
           group.host() + " is no multicast address. Use one in 224.0.0.0/4 or ff00::/8.");
@@ -193,6 +203,24 @@ public final class SettingsParser {
         keys.number(LinkKey.UDP_RECEIVE_BUFFER_BYTES),
         bind.isEmpty() ? null : bind.getFirst(),
         keys.number(LinkKey.UDP_MULTICAST_TTL));
+  }
+
+  private String duplexName(Transport transport, Protocol protocol) {
+    String name = keys.text(LinkKey.DUPLEX_NAME);
+    if (name.isEmpty()) {
+      return name;
+    }
+    if (transport != Transport.RC || protocol != Protocol.SEND) {
+      keys.fault(
+          LinkKey.DUPLEX_NAME,
+          "Only send on rc shares a connection. Set rdma.transport=rc and rdma.protocol=send, or remove this.");
+    } else if (keys.list(LinkKey.LISTEN, text -> text).size() > 1
+        || keys.list(LinkKey.CONNECT, text -> text).size() > 1) {
+      keys.fault(
+          LinkKey.DUPLEX_NAME,
+          "A closed loop has one peer. Give rdma.listen and rdma.connect at most one address each, and use another name for each peer.");
+    }
+    return name;
   }
 
   private String streamName() {

@@ -19,7 +19,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link Link}, and lets its user wait for it. */
-abstract sealed class Driver permits OwnThreadDriver, CallerDriver {
+abstract sealed class Driver permits ParkingDriver, CallerDriver {
   private static final Duration LONGEST_WAIT = Duration.ofDays(36_500);
 
   /** A driver parks and polls in real time, so only the system clock fits it. */
@@ -35,7 +35,12 @@ abstract sealed class Driver permits OwnThreadDriver, CallerDriver {
   }
 
   static Driver create(String name, LinkSettings settings, boolean ownThread) {
-    return ownThread ? new OwnThreadDriver(name, settings) : new CallerDriver(name, settings);
+    if (settings.isDuplex()) {
+      return new DuplexDriver(name, settings);
+    }
+    return ownThread
+        ? new OwnThreadDriver(name, settings, () -> {})
+        : new CallerDriver(name, settings);
   }
 
   abstract void start(Role role);
@@ -78,7 +83,7 @@ abstract sealed class Driver permits OwnThreadDriver, CallerDriver {
     return new Wakers(this::wakeLink, this::wakeUser, this instanceof CallerDriver);
   }
 
-  final void wakeLink() {
+  void wakeLink() {
     Link running = link;
     if (running != null) {
       running.wake();

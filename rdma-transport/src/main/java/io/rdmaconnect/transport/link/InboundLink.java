@@ -14,6 +14,7 @@ import io.rdmaconnect.transport.protocol.send.DatagramReceiver;
 import io.rdmaconnect.transport.protocol.send.FrameReceiver;
 import io.rdmaconnect.transport.protocol.table.TableReceiver;
 import io.rdmaconnect.transport.spi.Channel;
+import io.rdmaconnect.transport.spi.DuplexChannel;
 import io.rdmaconnect.transport.spi.InboundMessageChannel;
 import io.rdmaconnect.transport.spi.OutboundMessageChannel;
 import io.rdmaconnect.transport.spi.Session;
@@ -96,7 +97,8 @@ final class InboundLink implements Inbound {
         case InboundMessageChannel.Connected peer -> new FrameReceiver(peer, buffer, settings);
         case InboundMessageChannel.Datagrams port ->
             new DatagramReceiver(port, buffer, settings, report::fault);
-        case OutboundMessageChannel _ -> throw new IllegalArgumentException("It cannot receive");
+        case OutboundMessageChannel _, DuplexChannel _ ->
+            throw new IllegalArgumentException("It cannot receive");
       };
     }
 

@@ -18,6 +18,7 @@ import io.rdmaconnect.transport.protocol.ring.RingSender;
 import io.rdmaconnect.transport.protocol.send.FrameSender;
 import io.rdmaconnect.transport.protocol.table.TableSender;
 import io.rdmaconnect.transport.spi.Channel;
+import io.rdmaconnect.transport.spi.DuplexChannel;
 import io.rdmaconnect.transport.spi.InboundMessageChannel;
 import io.rdmaconnect.transport.spi.OutboundMessageChannel;
 import io.rdmaconnect.transport.spi.PeerLimit;
@@ -235,7 +236,8 @@ final class OutboundLink implements Outbound {
             new TableSender(wire, cursor, run, settings);
         case Wire wire -> new RingSender(wire, cursor, run, settings);
         case OutboundMessageChannel peer -> new FrameSender(peer, cursor, settings);
-        case InboundMessageChannel _ -> throw new IllegalArgumentException("It cannot send");
+        case InboundMessageChannel _, DuplexChannel _ ->
+            throw new IllegalArgumentException("It cannot send");
       };
     }
 

@@ -2,58 +2,31 @@ package io.rdmaconnect.transport.link;
 
 import io.rdmaconnect.transport.LinkSettings;
 import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs a link on a thread of its own, which goes on while the user is busy, paused or blocked. */
-final class OwnThreadDriver extends Driver {
+final class OwnThreadDriver extends ParkingDriver {
   private static final Logger LOG = LoggerFactory.getLogger(OwnThreadDriver.class);
 
   /** Connect gives a task five seconds to stop. */
   private static final Duration STOP_WAIT = Duration.ofSeconds(4);
 
+  private final Runnable onEnd;
   private @Nullable Thread thread;
-  private volatile @Nullable Thread waitingUser;
+
   private volatile boolean stopping;
 
-  OwnThreadDriver(String name, LinkSettings settings) {
+  OwnThreadDriver(String name, LinkSettings settings, Runnable onEnd) {
     super(name, settings);
+    this.onEnd = onEnd;
   }
 
   @Override
   void start(Role role) {
     thread = Thread.ofPlatform().name("rdma-link-" + report.name).daemon().start(() -> run(role));
-  }
-
-  @Override
-  void drive() {}
-
-  @Override
-  void await(BooleanSupplier condition, long waitNanos) {
-    long deadline = clock.nanoTime() + waitNanos;
-    Thread user = Thread.currentThread();
-    while (true) {
-      // Set this before testing the condition, so that a later change finds a thread to wake.
-      waitingUser = user;
-      long left = deadline - clock.nanoTime();
-      if (condition.getAsBoolean() || left <= 0 || report.isOver() || user.isInterrupted()) {
-        break;
-      }
-      LockSupport.parkNanos(this, left);
-    }
-    waitingUser = null;
-  }
-
-  @Override
-  void wakeUser() {
-    Thread user = waitingUser;
-    if (user != null) {
-      waitingUser = null;
-      LockSupport.unpark(user);
-    }
   }
 
   @Override
@@ -91,6 +64,10 @@ final class OwnThreadDriver extends Driver {
     } catch (RuntimeException | Error e) {
       fault = e;
     }
-    finish(fault);
+    try {
+      finish(fault);
+    } finally {
+      onEnd.run();
+    }
   }
 }

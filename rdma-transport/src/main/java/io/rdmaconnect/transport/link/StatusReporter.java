@@ -7,6 +7,7 @@ import io.rdmaconnect.transport.LinkStatus;
 import io.rdmaconnect.transport.spi.NanoClock;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,6 +24,8 @@ final class StatusReporter {
   private final Map<String, Long> recentWarnings = new LinkedHashMap<>();
   private volatile String detail = "Starting.";
   private volatile String limits = "";
+  private volatile String lacking = "";
+  private volatile @Nullable StatusReporter shared;
   private volatile @Nullable LinkException failure;
   private volatile boolean closed;
   private volatile boolean listening;
@@ -86,6 +89,24 @@ final class StatusReporter {
     }
   }
 
+  /** For a half of a closed loop: its connection is this other link's, and ends when that does. */
+  void follow(StatusReporter sharedLink) {
+    shared = sharedLink;
+  }
+
+  /** Says first in the status why a half has no closed loop, until it is given nothing. */
+  void lacks(String what) {
+    if (!what.isEmpty() && !what.equals(lacking) && !isOver()) {
+      LOG.info("{}: {}", name, what);
+    }
+    lacking = what;
+  }
+
+  private @Nullable LinkException failure() {
+    StatusReporter link = shared;
+    return failure != null || link == null ? failure : link.failure;
+  }
+
   void failed(LinkException fault) {
     detail = fault.getMessage();
     failure = fault;
@@ -97,11 +118,11 @@ final class StatusReporter {
   }
 
   boolean isOver() {
-    return closed || failure != null;
+    return closed || failure() != null;
   }
 
   void throwIfOver() {
-    LinkException fault = failure;
+    LinkException fault = failure();
     if (fault != null) {
       throw LinkException.permanent(fault.getMessage(), fault);
     }
@@ -111,26 +132,32 @@ final class StatusReporter {
   }
 
   long connections() {
-    return connections;
+    return Objects.requireNonNullElse(shared, this).connections;
   }
 
   LinkStatus status(long reconnects, long stalls, long bufferedBytes, long capacityBytes) {
-    LinkException fault = failure;
-    int connected = peers;
+    LinkException fault = failure();
+    StatusReporter followed = shared;
+    StatusReporter link = followed == null || closed ? this : followed;
+    int connected = link.peers;
     LinkState state = connected > 0 ? LinkState.CONNECTED : LinkState.WAITING;
     if (fault != null) {
       state = LinkState.FAILED;
     } else if (closed) {
       state = LinkState.CLOSED;
     }
+    String news =
+        followed == null
+            ? (lacking.isEmpty() ? detail : lacking)
+            : (lacking + " " + followed.detail + followed.limits).strip();
     return new LinkStatus(
         state,
-        fault != null ? fault.getMessage() : detail + limits,
-        listening,
+        fault != null ? fault.getMessage() : news + limits,
+        link.listening,
         connected,
-        connections,
+        connections(),
         reconnects,
-        faults,
+        link.faults,
         stalls,
         bufferedBytes,
         capacityBytes);

@@ -20,6 +20,7 @@ public final class Errno {
   public static final int EMFILE = 24;
   public static final int EADDRINUSE = 98;
   public static final int EADDRNOTAVAIL = 99;
+  public static final int ETIMEDOUT = 110;
   public static final int ECONNREFUSED = 111;
 
   private static final StructLayout STATE = Linker.Option.captureStateLayout();

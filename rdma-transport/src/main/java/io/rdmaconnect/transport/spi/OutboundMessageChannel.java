@@ -39,6 +39,11 @@ public non-sealed interface OutboundMessageChannel extends Channel {
   /** Whether the oldest message in flight is one that the peer will never take. */
   boolean wasRefused();
 
+  /** Whether a peer that dies would give the same answer as that refusal. */
+  default boolean mayHaveDied() {
+    return false;
+  }
+
   /** Whether the channel has failed, so that nothing more may be sent. */
   boolean isBroken();
 }

@@ -1,5 +1,6 @@
 package io.rdmaconnect.transport.verbs;
 
+import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.spi.Channel;
 import io.rdmaconnect.transport.spi.ConnectionFactory;
 import io.rdmaconnect.transport.verbs.cm.CmDial;
@@ -13,6 +14,7 @@ final class ConnectGoal implements CmDial.Goal {
   private final ConnectionFactory.Outcome outcome;
   private @Nullable VerbsConnection connection;
   private @Nullable Channel channel;
+  private boolean joinedToSendOnly;
 
   ConnectGoal(VerbsConnectionFactory factory, ConnectionFactory.Outcome outcome) {
     this.factory = factory;
@@ -21,30 +23,47 @@ final class ConnectGoal implements CmDial.Goal {
 
   @Override
   public void onResolved(CmDial dial) {
+    String unusable = VerbsConnectionFactory.refusalOfDevice(dial.id);
+    if (unusable != null) {
+      throw LinkException.permanent(dial.fault(unusable).getMessage());
+    }
     connection = factory.openConnection(dial.id);
     channel = factory.openChannel(connection, true);
     if (dial.remote.getAddress().isMulticastAddress()) {
-      connection.join(dial.remote);
+      boolean sendOnly = factory.joinsToSendOnly;
+      // If this join fails, the next is as a full member.
+      factory.joinsToSendOnly = false;
+      joinedToSendOnly = sendOnly;
+      connection.join(dial.remote, sendOnly);
     } else {
-      dial.id.connect(factory.parameters(connection, Integer.MAX_VALUE, Integer.MAX_VALUE));
+      dial.id.connect(
+          connection.parameters(factory.greeting().encode(), Integer.MAX_VALUE, Integer.MAX_VALUE));
     }
   }
 
   @Override
   public void onAnswered(CmDial dial, CmEvent answer) {
     VerbsConnection made = Objects.requireNonNull(connection);
+    if (!factory.plan.isDatagram()) {
+      made.connectQueuePair(
+          made.parameters(
+              factory.greeting().encode(), answer.readsToAnswer(), answer.readsToStart()));
+      dial.id.establish();
+    }
     String mismatch = factory.greeting().mismatch(answer.privateData());
     if (mismatch != null) {
       throw dial.fault(mismatch);
     }
     if (factory.sendsDatagrams()) {
       made.addressTo(answer.destination());
+      made.mtuBytes = Math.min(made.mtuBytes, DatagramWatch.receiversMtuBytes(answer));
+      factory.joinsToSendOnly = joinedToSendOnly;
     }
     made.markEstablished();
     factory.finishSetUp(dial.id, made);
     dial.handOver();
     if (factory.sendsDatagrams() && DatagramWatch.mayAskAgain(answer)) {
-      factory.watch(made, dial.remote, answer.destination().queuePair());
+      factory.watch(made, dial.remote, answer.destination());
     }
     outcome.connected(made, Objects.requireNonNull(channel));
   }

@@ -17,35 +17,50 @@ final class DatagramWatch implements CmDial.Goal {
 
   /**
    * Only a receiver that answers with these bytes is asked again. VILLASnode does not, and would
-   * take each request for a new peer.
+   * take each request for a new peer. The next byte is the receiver's MTU in units of 256 bytes, or
+   * 0 from a receiver that does not say.
    */
   private static final byte[] MAY_ASK_AGAIN = {'A', 'S', 'K', '1'};
+
+  private static final int MTU_UNIT_BYTES = 256;
 
   private final VerbsConnectionFactory factory;
   private final VerbsConnection connection;
   private final InetSocketAddress receiver;
-  private final int queuePair;
-  private final long intervalNanos;
+  private final CmEvent.Destination destination;
+  private final long timeoutNanos;
   private long askedNanos;
+  private long answeredNanos;
   private @Nullable CmDial question;
 
   DatagramWatch(
       VerbsConnectionFactory factory,
       VerbsConnection connection,
       InetSocketAddress receiver,
-      int queuePair,
+      CmEvent.Destination destination,
       long nowNanos) {
     askedNanos = nowNanos;
+    answeredNanos = nowNanos;
     this.factory = factory;
     this.connection = connection;
     this.receiver = receiver;
-    this.queuePair = queuePair;
-    intervalNanos = factory.plan.settings().timeouts().peer().toNanos() / QUESTIONS_PER_TIMEOUT;
+    this.destination = destination;
+    timeoutNanos = factory.plan.settings().timeouts().peer().toNanos();
   }
 
   /** A receiver's answer to a sender. */
-  static CmId.Parameters answer(int queuePair) {
-    return new CmId.Parameters(MAY_ASK_AGAIN.clone(), 0, 0, 0, 0, queuePair);
+  static CmId.Parameters answer(VerbsConnection receiving) {
+    byte[] answer = Arrays.copyOf(MAY_ASK_AGAIN, MAY_ASK_AGAIN.length + 1);
+    answer[MAY_ASK_AGAIN.length] = (byte) (receiving.mtuBytes / MTU_UNIT_BYTES);
+    return CmId.Parameters.ofDatagrams(answer, receiving.pair.number());
+  }
+
+  static int receiversMtuBytes(CmEvent answer) {
+    int units =
+        mayAskAgain(answer)
+            ? Arrays.copyOf(answer.privateData(), MAY_ASK_AGAIN.length + 1)[MAY_ASK_AGAIN.length]
+            : 0;
+    return units > 0 ? units * MTU_UNIT_BYTES : Integer.MAX_VALUE;
   }
 
   static boolean mayAskAgain(CmEvent answer) {
@@ -55,26 +70,38 @@ final class DatagramWatch implements CmDial.Goal {
   void tick(long nowNanos) {
     if (connection.isOver()
         || (question != null && !question.isOver())
-        || nowNanos - askedNanos < intervalNanos) {
+        || nowNanos - askedNanos < timeoutNanos / QUESTIONS_PER_TIMEOUT) {
       return;
     }
     askedNanos = nowNanos;
     try {
-      question = factory.startDial(factory.createId(), receiver, this, connection.health::fail);
+      question = factory.startDial(factory.createId(), receiver, this, this::onNoAnswer);
     } catch (LinkException e) {
-      connection.health.fail(e);
+      question = null;
+      onNoAnswer(e);
+    }
+  }
+
+  /** The fabric forwards while its subnet manager restarts, and one lost question means little. */
+  private void onNoAnswer(LinkException why) {
+    CmDial.Failure failure = question == null ? CmDial.Failure.UNANSWERED : question.failure();
+    if (failure == CmDial.Failure.ROUTE_TIMED_OUT) {
+      answeredNanos = askedNanos;
+    } else if (failure == CmDial.Failure.REFUSED || askedNanos - answeredNanos >= timeoutNanos) {
+      connection.health.fail(why);
     }
   }
 
   @Override
   public void onResolved(CmDial dial) {
-    dial.id.connect(new CmId.Parameters(new byte[0], 0, 0, 0, 0, 0));
+    dial.id.connect(CmId.Parameters.ofDatagrams(new byte[0], 0));
   }
 
   @Override
   public void onAnswered(CmDial dial, CmEvent answer) {
     dial.close();
-    if (answer.destination().queuePair() != queuePair) {
+    answeredNanos = askedNanos;
+    if (!answer.destination().isSameAs(destination)) {
       connection.health.fail(LinkException.passing("The receiver has started again."));
     }
   }

@@ -7,6 +7,7 @@ import io.rdmaconnect.transport.verbs.queue.CompletionQueue;
 import io.rdmaconnect.transport.verbs.queue.Health;
 import io.rdmaconnect.transport.verbs.queue.QueuePlan;
 import io.rdmaconnect.transport.verbs.queue.ReceivePool;
+import java.util.function.BooleanSupplier;
 
 /**
  * Receives the SENDs of one RC peer. A completion that is not polled keeps its receive buffer, and
@@ -18,9 +19,11 @@ final class RcInboundChannel implements InboundMessageChannel.Connected {
   private final ReceivePool receives;
   private final Health health;
   private final int frameBytes;
+  private final BooleanSupplier probe;
 
-  RcInboundChannel(VerbsConnection connection, QueuePlan plan) {
+  RcInboundChannel(VerbsConnection connection, QueuePlan plan, BooleanSupplier probe) {
     this.connection = connection;
+    this.probe = probe;
     completions = connection.receiveCompletions;
     receives = connection.receives;
     health = connection.health;
@@ -50,15 +53,9 @@ final class RcInboundChannel implements InboundMessageChannel.Connected {
     return new Source(connection.peerHost(), connection.peer(), null);
   }
 
-  /** The probe is a WRITE of no bytes, which the peer's adapter answers without its program. */
   @Override
   public boolean probe() {
-    if (!connection.isEstablished() || connection.sends.awaitsCompletion()) {
-      return false;
-    }
-    connection.sends.write(receives.buffers(), 0, 0, 0, 0);
-    connection.sends.post(true);
-    return true;
+    return probe.getAsBoolean();
   }
 
   private void deliver(int count, Events events) {

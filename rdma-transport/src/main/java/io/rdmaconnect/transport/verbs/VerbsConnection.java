@@ -1,7 +1,10 @@
 package io.rdmaconnect.transport.verbs;
 
+import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkSettings;
+import io.rdmaconnect.transport.Protocol;
+import io.rdmaconnect.transport.linux.Memory;
 import io.rdmaconnect.transport.linux.Poller;
 import io.rdmaconnect.transport.linux.Resources;
 import io.rdmaconnect.transport.spi.Connection;
@@ -13,6 +16,7 @@ import io.rdmaconnect.transport.verbs.ffi.Device;
 import io.rdmaconnect.transport.verbs.ffi.Ibv;
 import io.rdmaconnect.transport.verbs.ffi.Rdma;
 import io.rdmaconnect.transport.verbs.ffi.Sockaddr;
+import io.rdmaconnect.transport.verbs.ffi.Structs;
 import io.rdmaconnect.transport.verbs.ffi.Structs.Context;
 import io.rdmaconnect.transport.verbs.queue.AsyncEvents;
 import io.rdmaconnect.transport.verbs.queue.CompletionChannel;
@@ -22,12 +26,15 @@ import io.rdmaconnect.transport.verbs.queue.QueuePair;
 import io.rdmaconnect.transport.verbs.queue.QueuePlan;
 import io.rdmaconnect.transport.verbs.queue.ReceivePool;
 import io.rdmaconnect.transport.verbs.queue.RegisteredMemory;
+import io.rdmaconnect.transport.verbs.queue.Retries;
 import io.rdmaconnect.transport.verbs.queue.SendQueue;
 import io.rdmaconnect.transport.verbs.queue.SharedReceiveQueues;
+import io.rdmaconnect.transport.verbs.queue.Transitions;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
 import java.net.InetSocketAddress;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A queue pair with its completion queues, buffers and protection domain. The constructor makes
@@ -36,8 +43,11 @@ import java.util.List;
  * its own.
  */
 final class VerbsConnection implements Connection {
-  /** How long a stopped queue pair gets to hand back the shared receives that it has taken. */
-  private static final long FLUSH_NANOS = 20_000_000;
+  /** The longest wait for the device's word that a stopped queue pair takes no more receives. */
+  private static final long FLUSH_NANOS = 500_000_000;
+
+  /** VILLASnode discards the frames that it has not yet read when its peer disconnects. */
+  private static final long LINGER_NANOS = 1_000_000_000;
 
   final Health health = new Health();
   final Device device;
@@ -49,6 +59,9 @@ final class VerbsConnection implements Connection {
   final CompletionQueue receiveCompletions;
   final long protectionDomain;
 
+  /** The most that one packet carries to this peer. */
+  int mtuBytes;
+
   /** Owns registered memory, which is freed only after the queue pair. */
   final Resources memory;
 
@@ -57,11 +70,15 @@ final class VerbsConnection implements Connection {
   private final QueuePlan plan;
   private final NanoClock clock;
   private final boolean shared;
+  private final boolean sendsFrames;
+  private final Transitions transitions;
   private InetSocketAddress peer;
+  private boolean framesMustFitMtu;
   private boolean established;
   private boolean closed;
   private boolean disconnected;
   private long disconnectedNanos;
+  private @Nullable Long lingeringSinceNanos;
 
   /** Makes the queues and posts the receives. Once it has returned, the connection owns the id. */
   VerbsConnection(
@@ -78,15 +95,20 @@ final class VerbsConnection implements Connection {
     peer = id.peer();
     device = Device.of(id.context());
     port = device.port(id.port());
+    mtuBytes = Math.min(port.mtuBytes(), id.pathMtuBytes().orElse(Integer.MAX_VALUE));
+    sendsFrames =
+        plan.settings().protocol() == Protocol.SEND
+            && (plan.direction() == Direction.OUTBOUND || plan.settings().isDuplex());
     LinkSettings.Queues asked = plan.asked();
     int sendDepth = Math.min(asked.sendRequests(), device.maxQueueDepth());
     int receiveDepth = Math.min(asked.receiveRequests(), device.maxQueueDepth());
-    shared = plan.sharesReceives() && device.maxSharedQueueDepth() > 0;
 
     Arena arena = resources.arena();
     long srq = 0;
-    if (shared) {
-      SharedReceiveQueues.Queue queue = pools.acquire(resources, device, plan);
+    SharedReceiveQueues.Queue queue =
+        plan.sharesReceives() ? pools.acquire(resources, device, plan) : null;
+    shared = queue != null;
+    if (queue != null) {
       protectionDomain = queue.protectionDomain;
       memory = resources.own(new Resources());
       receives = queue.pool;
@@ -119,6 +141,10 @@ final class VerbsConnection implements Connection {
             sendDepth,
             shared ? 0 : receiveDepth);
     pair = QueuePair.create(resources, id, plan, parts);
+    transitions = new Transitions(id, pair);
+    if (!plan.isDatagram()) {
+      transitions.toInit();
+    }
     sends = new SendQueue(arena, device, pair, sendCompletions, health, asked, plan.sendReserve());
     if (!shared) {
       receives.attach(pair.address(), device.operation(Context.POST_RECV));
@@ -145,13 +171,53 @@ final class VerbsConnection implements Connection {
     return closed || health.isBroken();
   }
 
+  /** The two ends of an RC connection would cut a longer frame into different packets. */
+  void limitFramesToMtu() {
+    framesMustFitMtu = true;
+  }
+
+  boolean framesMustFitMtu() {
+    return framesMustFitMtu || plan.isDatagram();
+  }
+
   void markEstablished() {
     established = true;
   }
 
-  void join(InetSocketAddress group) {
+  /** This side's connection parameters, within the READ depths that the peer allows. */
+  CmId.Parameters parameters(byte[] greeting, int readsToAnswer, int readsToStart) {
+    LinkSettings.QueuePairTuning tuning = plan.settings().tuning();
+    int reads = plan.settings().protocol() == Protocol.RING ? tuning.readDepth() : 0;
+    return new CmId.Parameters(
+        greeting,
+        Math.min(Math.min(reads, readsToAnswer), device.maxReadsAnswered()),
+        Math.min(Math.min(reads, readsToStart), device.maxReadsStarted()),
+        tuning.retryCount(),
+        tuning.rnrRetryCount(),
+        pair.number(),
+        shared);
+  }
+
+  /**
+   * Readies an RC queue pair for its peer, and returns the traffic class that the dialler chose.
+   */
+  int connectQueuePair(CmId.Parameters agreed) {
+    LinkSettings settings = plan.settings();
+    int diallersClass =
+        transitions.toReadyToReceive(settings.tuning(), mtuBytes, agreed.readsToAnswer());
+    transitions.toReadyToSend(
+        routes ->
+            sendsFrames
+                ? Retries.withinPeerTimeout(settings, routes)
+                : Retries.patient(settings, routes),
+        agreed.rnrRetryCount(),
+        agreed.readsToStart());
+    return diallersClass;
+  }
+
+  void join(InetSocketAddress group, boolean sendOnly) {
     peer = group;
-    id.join(group);
+    id.join(group, sendOnly);
     // A queue pair cannot be destroyed while it is attached to a group.
     resources.onClose(() -> id.leave(group));
   }
@@ -163,11 +229,30 @@ final class VerbsConnection implements Connection {
               .allocate(destination.path().length, Long.BYTES)
               .copyFrom(arena.allocateFrom(ValueLayout.JAVA_BYTE, destination.path()))
               .address();
+      // rdma_cm leaves a group's traffic class at 0, whatever the id's option says.
+      plan.settings()
+          .tuning()
+          .typeOfService()
+          .ifPresent(tos -> Memory.putByte(path + Structs.AhAttr.TRAFFIC_CLASS, tos));
       long handle =
           Check.pointer(Ibv.CREATE_AH.call(protectionDomain, path), "make an address handle");
       memory.onClose(() -> Check.freed(Ibv.DESTROY_AH.call(handle), "an address handle"));
       sends.addressTo(handle, destination.queuePair(), destination.queueKey());
     }
+  }
+
+  /**
+   * Posts a WRITE of no bytes, which the peer's adapter answers without its program.
+   *
+   * @return false if the peer never finished connecting, or an earlier request is unanswered
+   */
+  boolean probe() {
+    if (!established || sends.awaitsCompletion()) {
+      return false;
+    }
+    sends.writeNothing();
+    sends.post(true);
+    return true;
   }
 
   /** Handles the id's events once the connection is set up. */
@@ -184,7 +269,11 @@ final class VerbsConnection implements Connection {
       case Rdma.RDMA_CM_EVENT_REJECTED,
           Rdma.RDMA_CM_EVENT_UNREACHABLE,
           Rdma.RDMA_CM_EVENT_CONNECT_ERROR ->
-          health.fail(LinkException.passing("The peer gave up while connecting. Check its log."));
+          health.fail(
+              LinkException.passing(
+                  established
+                      ? "The peer's hardware address has changed, as when a bond fails over."
+                      : "The peer gave up while connecting. Check its log."));
       default -> {}
     }
   }
@@ -201,7 +290,7 @@ final class VerbsConnection implements Connection {
                 shared ? " (shared)" : "",
                 sendCompletions.size(),
                 receiveCompletions.size())
-        + " inline %d bytes, MTU %d".formatted(live.inlineBytes(), port.mtuBytes());
+        + " inline %d bytes, MTU %d".formatted(live.inlineBytes(), mtuBytes);
   }
 
   @Override
@@ -228,10 +317,23 @@ final class VerbsConnection implements Connection {
   public boolean isDrained() {
     if (shared) {
       disconnect();
-      return clock.nanoTime() - disconnectedNanos > FLUSH_NANOS;
+      // Read it first: the last receive's completion comes before the device's word.
+      boolean isLast = !health.mayTakeReceives();
+      returnSharedReceives();
+      return isLast || clock.nanoTime() - disconnectedNanos > FLUSH_NANOS;
     }
     sends.reap();
-    return health.isBroken() || !sends.awaitsCompletion();
+    return health.isBroken() || (!sends.awaitsCompletion() && hasLingered());
+  }
+
+  private boolean hasLingered() {
+    if (!sendsFrames || plan.isDatagram() || sends.added() == 0) {
+      return true;
+    }
+    if (lingeringSinceNanos == null) {
+      lingeringSinceNanos = clock.nanoTime();
+    }
+    return clock.nanoTime() - lingeringSinceNanos > LINGER_NANOS;
   }
 
   @Override
@@ -249,6 +351,7 @@ final class VerbsConnection implements Connection {
     if (!disconnected && !plan.isDatagram()) {
       disconnected = true;
       disconnectedNanos = clock.nanoTime();
+      transitions.toError();
       id.disconnect();
     }
   }

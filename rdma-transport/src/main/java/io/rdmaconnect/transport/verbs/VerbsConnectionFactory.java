@@ -15,6 +15,7 @@ import io.rdmaconnect.transport.spi.HostLookups;
 import io.rdmaconnect.transport.spi.NanoClock;
 import io.rdmaconnect.transport.verbs.cm.CmChannel;
 import io.rdmaconnect.transport.verbs.cm.CmDial;
+import io.rdmaconnect.transport.verbs.cm.CmEvent;
 import io.rdmaconnect.transport.verbs.cm.CmId;
 import io.rdmaconnect.transport.verbs.cm.OpenContexts;
 import io.rdmaconnect.transport.verbs.queue.QueuePlan;
@@ -41,6 +42,10 @@ public final class VerbsConnectionFactory implements ConnectionFactory {
   private final HostLookups lookups = new HostLookups();
   private final List<CmDial> dials = new ArrayList<>();
   private long lastDeviceCheckNanos;
+
+  /** Older subnet managers refuse a member that only sends. */
+  boolean joinsToSendOnly;
+
   private @Nullable CmChannel channel;
   private @Nullable DatagramWatch datagramWatch;
 
@@ -49,7 +54,9 @@ public final class VerbsConnectionFactory implements ConnectionFactory {
     this.poller = poller;
     this.clock = clock;
     this.linkName = linkName;
-    plan = new QueuePlan(settings, direction);
+    // A closed loop has a receiver's buffers, and its settings give it a sender's queue as well.
+    plan = new QueuePlan(settings, settings.isDuplex() ? Direction.INBOUND : direction);
+    joinsToSendOnly = sendsDatagrams();
     lastDeviceCheckNanos = clock.nanoTime();
     if (plan.bufferBytes() >= Memlock.limitBytes().orElse(Long.MAX_VALUE)) {
       throw LinkException.permanent(Memlock.explain(plan.bufferBytes(), "even one peer's buffers"));
@@ -74,6 +81,7 @@ public final class VerbsConnectionFactory implements ConnectionFactory {
         resources -> {
           CmId id = resources.own(createId());
           if (remote.getAddress().isMulticastAddress()) {
+            warnOfUnusedPort((Address.Network) address, outcome);
             // Port 0, so that several links on one host can join the same group.
             for (Address local : plan.settings().addresses().listen()) {
               id.bind(
@@ -110,6 +118,23 @@ public final class VerbsConnectionFactory implements ConnectionFactory {
     OpenContexts.releaseRemoved();
   }
 
+  private static void warnOfUnusedPort(Address.Network group, Outcome outcome) {
+    if (group.hasPort()) {
+      outcome.limited(
+          "On ud a group has no port: all links on %s share their frames, whichever port they name. Give each stream its own group address, and leave the port out of rdma.multicast.group."
+              .formatted(group.host()));
+    }
+  }
+
+  /**
+   * iWARP has no immediate data and no backpressure, and completes a send before it has arrived.
+   */
+  static @Nullable String refusalOfDevice(CmId id) {
+    return id.isOnIwarp()
+        ? "the adapter runs iWARP, which is not supported. Switch it to RoCE, or use rdma.transport=udp."
+        : null;
+  }
+
   Greeting greeting() {
     return new Greeting(plan.settings().protocol(), plan.direction());
   }
@@ -139,14 +164,13 @@ public final class VerbsConnectionFactory implements ConnectionFactory {
         });
   }
 
-  void watch(VerbsConnection connection, InetSocketAddress receiver, int queuePair) {
-    datagramWatch = new DatagramWatch(this, connection, receiver, queuePair, clock.nanoTime());
+  void watch(
+      VerbsConnection connection, InetSocketAddress receiver, CmEvent.Destination destination) {
+    datagramWatch = new DatagramWatch(this, connection, receiver, destination, clock.nanoTime());
   }
 
   VerbsConnection openConnection(CmId id) {
-    if (!plan.isDatagram()) {
-      id.setAckTimeout(plan.settings().tuning());
-    }
+
     return Resources.build(
         owner -> new VerbsConnection(owner, id, plan, sharedReceives, poller, clock));
   }
@@ -156,32 +180,20 @@ public final class VerbsConnectionFactory implements ConnectionFactory {
     if (plan.settings().protocol() != Protocol.SEND) {
       return new VerbsWire(connection, plan, dialled);
     }
+    if (plan.settings().isDuplex()) {
+      return new VerbsDuplexChannel(connection, plan);
+    }
     if (plan.direction() == Direction.OUTBOUND) {
       return new VerbsOutboundChannel(connection, plan);
     }
     return plan.isDatagram()
         ? new UdInboundChannel(connection)
-        : new RcInboundChannel(connection, plan);
-  }
-
-  /** This side's connection parameters, within the READ depths that the peer allows. */
-  CmId.Parameters parameters(VerbsConnection connection, int readsToAnswer, int readsToStart) {
-    LinkSettings.QueuePairTuning tuning = plan.settings().tuning();
-    int reads = plan.settings().protocol() == Protocol.RING ? tuning.readDepth() : 0;
-    return new CmId.Parameters(
-        greeting().encode(),
-        Math.min(Math.min(reads, readsToAnswer), connection.device.maxReadsAnswered()),
-        Math.min(Math.min(reads, readsToStart), connection.device.maxReadsStarted()),
-        tuning.retryCount(),
-        tuning.rnrRetryCount(),
-        0);
+        : new RcInboundChannel(connection, plan, connection::probe);
   }
 
   /** The last steps, once the queue pair is ready to send. */
   void finishSetUp(CmId id, VerbsConnection connection) {
-    if (!plan.isDatagram()) {
-      connection.pair.setMinRnrTimer(plan.settings().tuning().minRnrTimer());
-    }
+
     LOG.info("{}: {}", linkName, connection.granted());
     id.onEvent(connection::onEvent);
   }

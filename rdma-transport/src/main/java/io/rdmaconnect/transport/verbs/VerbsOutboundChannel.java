@@ -2,6 +2,7 @@ package io.rdmaconnect.transport.verbs;
 
 import io.rdmaconnect.transport.spi.OutboundMessageChannel;
 import io.rdmaconnect.transport.spi.PeerLimit;
+import io.rdmaconnect.transport.verbs.ffi.Ibv;
 import io.rdmaconnect.transport.verbs.queue.QueuePlan;
 import io.rdmaconnect.transport.verbs.queue.ReceivePool;
 import io.rdmaconnect.transport.verbs.queue.RegisteredMemory;
@@ -17,8 +18,18 @@ final class VerbsOutboundChannel implements OutboundMessageChannel {
   private final RegisteredMemory buffers;
   private final long stride;
 
-  /** How many requests the queue had taken with the last probe, which is no message. */
-  private long afterProbe;
+  /**
+   * The requests up to this one are no messages of the current sender: probes, or an earlier
+   * sender's.
+   */
+  private long foreign;
+
+  /**
+   * The completed requests that {@link #poll} has reported. A receiver on the queue pair reaps too.
+   */
+  private long reported;
+
+  private long lastFrame;
 
   VerbsOutboundChannel(VerbsConnection connection, QueuePlan plan) {
     this.connection = connection;
@@ -35,10 +46,19 @@ final class VerbsOutboundChannel implements OutboundMessageChannel {
 
   @Override
   public PeerLimit limit() {
+    if (connection.framesMustFitMtu()) {
+      return new PeerLimit(
+          connection.mtuBytes,
+          "the MTU of the path from " + connection.device.name() + ", which a frame must fit,",
+          datagram
+              ? "Raise the MTU of both hosts' interfaces, send fewer values, or use rc."
+              : "Give both hosts' interfaces the same MTU.");
+    }
+    // Only a closed loop can have buffers that another sender's keys have sized.
     return new PeerLimit(
-        datagram ? connection.port.mtuBytes() : Long.MAX_VALUE,
-        "the MTU of " + connection.device.name() + ", which a ud frame must fit,",
-        "Raise the interface's MTU, send fewer values, or use rc.");
+        stride,
+        "the rdma.max.record.bytes with which the connection was made",
+        "Stop both its source and its sink, and start them again.");
   }
 
   @Override
@@ -52,6 +72,7 @@ final class VerbsOutboundChannel implements OutboundMessageChannel {
     long buffer = sends.added() % sends.depth() * stride;
     MemorySegment.copy(array, offset, buffers.memory(), ValueLayout.JAVA_BYTE, buffer, length);
     sends.send(buffers, buffer, length);
+    lastFrame = sends.added();
   }
 
   @Override
@@ -61,7 +82,9 @@ final class VerbsOutboundChannel implements OutboundMessageChannel {
 
   @Override
   public int poll() {
-    int count = sends.reap();
+    sends.reap();
+    int count = (int) (sends.completed() - reported);
+    reported = sends.completed();
     if (count == 0 && !wasRefused()) {
       connection.health.throwIfBroken();
     }
@@ -70,24 +93,40 @@ final class VerbsOutboundChannel implements OutboundMessageChannel {
 
   @Override
   public int inFlight() {
-    return (int) (sends.added() - Math.max(sends.completed(), afterProbe));
+    return (int) (sends.added() - Math.max(sends.completed(), foreign));
   }
 
   /** A datagram's receiver cannot be probed, so the newest one that asks is served. */
   @Override
   public boolean probe() {
-    if (datagram || sends.awaitsCompletion()) {
+    if (datagram || !connection.probe()) {
       return false;
     }
-    sends.write(buffers, 0, 0, 0, 0);
-    sends.post(true);
-    afterProbe = sends.added();
+    forgetInFlight();
     return true;
+  }
+
+  /** Whether a frame of any sender, this or an earlier one, is still on its way. */
+  boolean hasFramesInFlight() {
+    return inFlight() > 0 || (sends.awaitsCompletion() && sends.completed() < lastFrame);
+  }
+
+  void forgetInFlight() {
+    foreign = sends.added();
   }
 
   @Override
   public boolean wasRefused() {
-    return sends.wasRefusedByPeer() && sends.completed() >= afterProbe;
+    return (sends.failure() == Ibv.IBV_WC_REM_INV_REQ_ERR || mayHaveDied())
+        && sends.completed() >= foreign;
+  }
+
+  /**
+   * Soft-RoCE gives this for a long frame, but any adapter does when its peer's memory has gone.
+   */
+  @Override
+  public boolean mayHaveDied() {
+    return sends.failure() == Ibv.IBV_WC_REM_OP_ERR;
   }
 
   @Override

@@ -47,7 +47,7 @@ final class VerbsWire implements Wire {
     receives = connection.receives;
     completions = connection.receiveCompletions;
     health = connection.health;
-    // On iWARP the side that dialled must send first.
+    // The side that dialled sends first: until then its queue pair may not be ready.
     maySpeak = dialled;
     outgoing = connection.register((long) CONTROL_SLOTS * CONTROL_BYTES, 0, "control messages");
     largeBuffers = connection.memory.own(new Resources());

@@ -139,6 +139,14 @@ public final class DatagramReceiver implements Session, InboundMessageChannel.Ev
       Sender known = byKey.get(key);
       last = known != null ? known : admit(key);
     }
+    if (last.stream != null && last.stream.isClosed()) {
+      // The buffer has closed it for a newer sender's sake, but this one was only quiet.
+      forget(senders.indexOf(last), "");
+      last = admit(key);
+      if (last.stream != null) {
+        last.stream.markReopened();
+      }
+    }
     if (last.stream != null) {
       last.heardNanos = polledNanos;
     }
@@ -152,7 +160,7 @@ public final class DatagramReceiver implements Session, InboundMessageChannel.Ev
     if (lost > 0) {
       Sender sender = heard == null && senders.size() == 1 ? senders.getFirst() : heard;
       Stream only = sender == null || heardSeveral ? null : sender.stream;
-      if (only == null) {
+      if (only == null || only.isClosed()) {
         unmarkedLosses += lost;
       } else {
         buffer.dropFrames(only, lost);
@@ -245,6 +253,9 @@ public final class DatagramReceiver implements Session, InboundMessageChannel.Ev
     byKey.remove(sender.key);
     if (sender.equals(heard)) {
       heard = null;
+    }
+    if (sender.equals(last)) {
+      last = null;
     }
     if (sender.stream != null) {
       streams--;

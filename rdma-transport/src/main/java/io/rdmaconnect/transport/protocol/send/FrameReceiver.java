@@ -37,6 +37,9 @@ public final class FrameReceiver implements Session, InboundMessageChannel.Event
   public int doWork(long nowNanos) {
     if (stream == null) {
       openStream(nowNanos);
+    } else if (stream.isClosed() && !reopenStream()) {
+      prober.heard(nowNanos);
+      return 0;
     }
     int most = buffer.dropsWhenFull() ? batchSize : buffer.frameRoom(batchSize, frameBytes);
     if (most == 0) {
@@ -91,6 +94,17 @@ public final class FrameReceiver implements Session, InboundMessageChannel.Event
           "The buffer has no room for another peer. Resume the connector, or bring Kafka back.");
     }
     prober.heard(nowNanos);
+  }
+
+  /** The buffer has closed it for a newer sender's sake. While that is full, the peer waits. */
+  private boolean reopenStream() {
+    InboundMessageChannel.Source source = channel.source();
+    Stream again = buffer.open(new Stream.Sender(source.name(), source.peer()));
+    if (again != null) {
+      again.markReopened();
+      stream = again;
+    }
+    return again != null;
   }
 
   /** The protocol has no heartbeat, and a host that dies sends no disconnect. */

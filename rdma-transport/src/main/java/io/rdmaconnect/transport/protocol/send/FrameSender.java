@@ -44,9 +44,7 @@ public final class FrameSender implements Session {
       prober.heard(nowNanos);
       cursor.acknowledge(cursor.position() - channel.inFlight());
     } else if (channel.wasRefused()) {
-      throw LinkException.permanent(
-          "The peer refused record %s, which is most likely longer than its receive buffer. Send shorter frames, or raise the receiver's rdma.max.record.bytes."
-              .formatted(cursor.oldestPosition()));
+      throw refusal();
     }
     if (!ready) {
       return awaitPeer(nowNanos);
@@ -81,6 +79,17 @@ public final class FrameSender implements Session {
   @Override
   public void end(String reason, boolean orderly) {
     cursor.disconnected();
+  }
+
+  private LinkException refusal() {
+    String refused =
+        "The peer refused record %s, which is most likely longer than its receive buffer"
+            .formatted(cursor.oldestPosition());
+    String remedy = "Send shorter frames, or raise the receiver's rdma.max.record.bytes.";
+    return channel.mayHaveDied() && !cursor.noteRefusal()
+        ? LinkException.passing(
+            refused + ", unless the peer has died. It is sent once more. " + remedy)
+        : LinkException.permanent(refused + ". " + remedy);
   }
 
   private int awaitPeer(long nowNanos) {

@@ -2,10 +2,10 @@ package io.rdmaconnect.transport.verbs.cm;
 
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkSettings;
+import io.rdmaconnect.transport.Transport;
 import io.rdmaconnect.transport.linux.Errno;
 import io.rdmaconnect.transport.spi.ConnectionFactory;
 import io.rdmaconnect.transport.spi.Greeting;
-import io.rdmaconnect.transport.verbs.ffi.Devices;
 import io.rdmaconnect.transport.verbs.ffi.Rdma;
 import io.rdmaconnect.transport.verbs.ffi.Sockaddr;
 import java.net.InetSocketAddress;
@@ -30,6 +30,15 @@ public final class CmDial implements ConnectionFactory.Attempt {
     void abandon();
   }
 
+  /** How far a dial that failed had come. */
+  public enum Failure {
+    /** The peer's host answered, and said no. */
+    REFUSED,
+    /** The subnet manager gave no route in time, which says nothing of the peer. */
+    ROUTE_TIMED_OUT,
+    UNANSWERED
+  }
+
   public final CmId id;
   public final InetSocketAddress remote;
   private final LinkSettings settings;
@@ -37,6 +46,7 @@ public final class CmDial implements ConnectionFactory.Attempt {
   private final Consumer<LinkException> onFailure;
   private final long deadlineNanos;
   private boolean over;
+  private Failure failure = Failure.UNANSWERED;
 
   public CmDial(
       CmId id,
@@ -58,6 +68,10 @@ public final class CmDial implements ConnectionFactory.Attempt {
 
   public void start() {
     id.setTypeOfService(settings.tuning());
+    if (settings.transport() == Transport.RC) {
+      // Before the route, so that the request carries it to the peer.
+      id.setAckTimeout(settings.tuning());
+    }
     if (id.context() != 0) {
       goal.onResolved(this); // A multicast id that is bound already has its device.
       return;
@@ -74,6 +88,10 @@ public final class CmDial implements ConnectionFactory.Attempt {
 
   public boolean isOver() {
     return over;
+  }
+
+  public Failure failure() {
+    return failure;
   }
 
   public void expireIfLate(long nowNanos) {
@@ -102,10 +120,12 @@ public final class CmDial implements ConnectionFactory.Attempt {
           }
         }
         case Rdma.RDMA_CM_EVENT_ROUTE_RESOLVED -> goal.onResolved(this);
-        case Rdma.RDMA_CM_EVENT_ESTABLISHED, Rdma.RDMA_CM_EVENT_MULTICAST_JOIN ->
+        case Rdma.RDMA_CM_EVENT_CONNECT_RESPONSE,
+            Rdma.RDMA_CM_EVENT_ESTABLISHED,
+            Rdma.RDMA_CM_EVENT_MULTICAST_JOIN ->
             goal.onAnswered(this, event);
-        case Rdma.RDMA_CM_EVENT_ADDR_ERROR, Rdma.RDMA_CM_EVENT_ROUTE_ERROR ->
-            throw unresolved(Math.abs(event.status()));
+        case Rdma.RDMA_CM_EVENT_ADDR_ERROR -> throw unresolved(Math.abs(event.status()));
+        case Rdma.RDMA_CM_EVENT_ROUTE_ERROR -> throw noRoute(Math.abs(event.status()));
         case Rdma.RDMA_CM_EVENT_REJECTED, Rdma.RDMA_CM_EVENT_UNREACHABLE -> throw rejected(event);
         case Rdma.RDMA_CM_EVENT_MULTICAST_ERROR ->
             throw fault("the fabric refused the join. Check the subnet manager and the switch.");
@@ -135,7 +155,15 @@ public final class CmDial implements ConnectionFactory.Attempt {
             + Errno.describe(errno)
             + "). Check that the peer is up, and with `rdma-connect doctor` that a port is active"
             + " and has an address on the peer's network."
-            + Devices.downPort(_ -> true).map(down -> " " + down).orElse(""));
+            + DownPorts.toward(remote.getAddress()).map(down -> " " + down).orElse(""));
+  }
+
+  private LinkException noRoute(int errno) {
+    if (errno != Errno.ETIMEDOUT) {
+      return unresolved(errno);
+    }
+    failure = Failure.ROUTE_TIMED_OUT;
+    return fault("the subnet manager gave no route in time. Check that one runs, with `sminfo`.");
   }
 
   private LinkException unanswered() {
@@ -143,6 +171,9 @@ public final class CmDial implements ConnectionFactory.Attempt {
   }
 
   private LinkException rejected(CmEvent event) {
+    if (event.status() >= 0) {
+      failure = Failure.REFUSED;
+    }
     String reason = Greeting.refusalIn(event.privateData());
     if (reason != null) {
       return fault("it refused, and says: " + reason);

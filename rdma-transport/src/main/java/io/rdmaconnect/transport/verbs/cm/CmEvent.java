@@ -1,7 +1,9 @@
 package io.rdmaconnect.transport.verbs.cm;
 
 import io.rdmaconnect.transport.linux.Memory;
+import io.rdmaconnect.transport.verbs.ffi.Structs.AhAttr;
 import io.rdmaconnect.transport.verbs.ffi.Structs.Event;
+import java.util.Arrays;
 
 /**
  * A copy of an rdma_cm event, whose own memory is freed when it is acknowledged.
@@ -21,11 +23,20 @@ public record CmEvent(
     int readsToStart,
     Destination destination) {
 
-  private static final int AH_ATTR_BYTES = Event.QP_NUM - Event.AH_ATTR;
-
   /** A UD queue pair or group, with the {@code ibv_ah_attr} that leads to it. */
   @SuppressWarnings("ArrayRecordComponent")
-  public record Destination(byte[] path, int queuePair, int queueKey) {}
+  public record Destination(byte[] path, int queuePair, int queueKey) {
+    /** Whether both are one queue pair on one port. A host that restarts may get another LID. */
+    public boolean isSameAs(Destination other) {
+      return queuePair == other.queuePair
+          && isSameIn(other, AhAttr.DGID, 16)
+          && isSameIn(other, AhAttr.DLID, 2);
+    }
+
+    private boolean isSameIn(Destination other, int offset, int bytes) {
+      return Arrays.equals(path, offset, offset + bytes, other.path, offset, offset + bytes);
+    }
+  }
 
   public static CmEvent copyOf(long event) {
     int type = Memory.getInt(event + Event.EVENT);
@@ -40,7 +51,7 @@ public record CmEvent(
         Memory.getUnsignedByte(event + Event.RESPONDER_RESOURCES),
         Memory.getUnsignedByte(event + Event.INITIATOR_DEPTH),
         new Destination(
-            Memory.getBytes(event + Event.AH_ATTR, AH_ATTR_BYTES),
+            Memory.getBytes(event + Event.AH_ATTR, AhAttr.TYPE.bytes()),
             Memory.getInt(event + Event.QP_NUM),
             Memory.getInt(event + Event.QKEY)));
   }

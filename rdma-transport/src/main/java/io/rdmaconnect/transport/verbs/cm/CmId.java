@@ -6,10 +6,12 @@ import io.rdmaconnect.transport.linux.Errno;
 import io.rdmaconnect.transport.linux.Memory;
 import io.rdmaconnect.transport.verbs.ffi.Check;
 import io.rdmaconnect.transport.verbs.ffi.Devices;
+import io.rdmaconnect.transport.verbs.ffi.Ibv;
 import io.rdmaconnect.transport.verbs.ffi.Rdma;
 import io.rdmaconnect.transport.verbs.ffi.Sockaddr;
 import io.rdmaconnect.transport.verbs.ffi.Structs;
 import io.rdmaconnect.transport.verbs.ffi.Structs.ConnParam;
+import io.rdmaconnect.transport.verbs.ffi.Structs.JoinAttr;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
 import java.net.InetSocketAddress;
@@ -21,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 public final class CmId implements AutoCloseable {
   private static final int BACKLOG = 1024;
 
-  /** One side's {@code rdma_conn_param}. Only an id with no queue pair uses the number. */
+  /** The kernel's own ENOTSUPP, which the C library has no name for. */
+  private static final int NOT_SUPPORTED = 524;
+
+  /** One side's {@code rdma_conn_param}. */
   @SuppressWarnings("ArrayRecordComponent")
   public record Parameters(
       byte[] privateData,
@@ -29,7 +34,13 @@ public final class CmId implements AutoCloseable {
       int readsToStart,
       int retryCount,
       int rnrRetryCount,
-      int queuePair) {}
+      int queuePair,
+      boolean sharesReceives) {
+    /** For UD, which has nothing to agree on. */
+    public static Parameters ofDatagrams(byte[] privateData, int queuePair) {
+      return new Parameters(privateData, 0, 0, 0, 0, queuePair, false);
+    }
+  }
 
   private final long address;
   private final Runnable forget;
@@ -67,6 +78,26 @@ public final class CmId implements AutoCloseable {
 
   public long queuePair() {
     return Memory.getLong(address + Structs.Id.QP);
+  }
+
+  /** The InfiniBand partition. */
+  public int partitionKey() {
+    return Memory.getUnsignedShort(address + Structs.Id.PKEY);
+  }
+
+  /** The MTU of the route, which the dialler chose. A group and a UD listener have no route. */
+  public OptionalInt pathMtuBytes() {
+    long path = Memory.getLong(address + Structs.Id.PATH_REC);
+    int code = path == 0 ? 0 : Memory.getUnsignedByte(path + Structs.PathRec.MTU);
+    return code == 0 ? OptionalInt.empty() : OptionalInt.of(128 << code);
+  }
+
+  public boolean isOnIwarp() {
+    return context() != 0
+        && Memory.getInt(
+                Memory.getLong(context() + Structs.Context.DEVICE)
+                    + Structs.IbvDevice.TRANSPORT_TYPE)
+            == Ibv.IBV_TRANSPORT_IWARP;
   }
 
   public InetSocketAddress peer() {
@@ -115,6 +146,11 @@ public final class CmId implements AutoCloseable {
     }
   }
 
+  /** Tells the listener that our queue pair is ready, which completes the connection. */
+  public void establish() {
+    Check.errno(Rdma.ESTABLISH.call(address), "finish connecting");
+  }
+
   public void accept(Parameters parameters) {
     try (Arena arena = Arena.ofConfined()) {
       Check.errno(Rdma.ACCEPT.call(address, toStruct(arena, parameters)), "accept a peer");
@@ -129,16 +165,33 @@ public final class CmId implements AutoCloseable {
     }
   }
 
-  /** Stops the queue pair, so that the device no longer touches our memory. */
   public void disconnect() {
     Rdma.DISCONNECT.call(address);
   }
 
-  public void join(InetSocketAddress group) {
+  /** A member that only sends is spared the group's traffic. */
+  public void join(InetSocketAddress group, boolean sendOnly) {
     try (Arena arena = Arena.ofConfined()) {
-      Check.errno(
-          Rdma.JOIN_MULTICAST.call(address, Sockaddr.write(arena, group), 0),
-          "join the multicast group " + group.getAddress().getHostAddress());
+      long join = JoinAttr.TYPE.allocate(arena);
+      Memory.putInt(
+          join + JoinAttr.COMP_MASK,
+          Rdma.RDMA_CM_JOIN_MC_ATTR_ADDRESS | Rdma.RDMA_CM_JOIN_MC_ATTR_JOIN_FLAGS);
+      Memory.putInt(
+          join + JoinAttr.JOIN_FLAGS,
+          sendOnly
+              ? Rdma.RDMA_MC_JOIN_FLAG_SENDONLY_FULLMEMBER
+              : Rdma.RDMA_MC_JOIN_FLAG_FULLMEMBER);
+      Memory.putLong(join + JoinAttr.ADDR, Sockaddr.write(arena, group));
+      if (Rdma.JOIN_MULTICAST.call(address, join, 0) != 0) {
+        int errno = Errno.last();
+        String attempt = "join the multicast group " + group.getAddress().getHostAddress();
+        throw errno == NOT_SUPPORTED
+            ? LinkException.permanent(
+                "Cannot "
+                    + attempt
+                    + ": Linux has no IPv6 groups on RoCE v2. Use an IPv4 group, such as 239.1.2.3.")
+            : Check.failure(errno, attempt);
+      }
     }
   }
 
@@ -188,6 +241,7 @@ public final class CmId implements AutoCloseable {
     Memory.putByte(struct + ConnParam.INITIATOR_DEPTH, parameters.readsToStart());
     Memory.putByte(struct + ConnParam.RETRY_COUNT, parameters.retryCount());
     Memory.putByte(struct + ConnParam.RNR_RETRY_COUNT, parameters.rnrRetryCount());
+    Memory.putByte(struct + ConnParam.SRQ, parameters.sharesReceives() ? 1 : 0);
     Memory.putInt(struct + ConnParam.QP_NUM, parameters.queuePair());
     return struct;
   }

@@ -43,6 +43,8 @@ public interface Ibv {
   CFunction DESTROY_SRQ = LIBRARY.function("ibv_destroy_srq", INT, POINTER);
   CFunction CREATE_AH = LIBRARY.function("ibv_create_ah", POINTER, POINTER, POINTER);
   CFunction DESTROY_AH = LIBRARY.function("ibv_destroy_ah", INT, POINTER);
+  CFunction CREATE_QP = LIBRARY.function("ibv_create_qp", POINTER, POINTER, POINTER);
+  CFunction DESTROY_QP = LIBRARY.function("ibv_destroy_qp", INT, POINTER);
   CFunction QUERY_QP = LIBRARY.function("ibv_query_qp", INT, POINTER, POINTER, INT, POINTER);
   CFunction MODIFY_QP = LIBRARY.function("ibv_modify_qp", INT, POINTER, POINTER, INT);
   CFunction WC_STATUS_STR = LIBRARY.function("ibv_wc_status_str", POINTER, INT);
@@ -53,6 +55,12 @@ public interface Ibv {
   int IBV_ACCESS_REMOTE_READ = 4;
   int IBV_QPT_RC = 2;
   int IBV_QPT_UD = 4;
+  int IBV_QPS_INIT = 1;
+  int IBV_QPS_RTR = 2;
+  int IBV_QPS_RTS = 3;
+  int IBV_QPS_ERR = 6;
+
+  int IBV_QP_STATE = 1;
   int IBV_QP_AV = 0x80;
   int IBV_QP_TIMEOUT = 0x200;
   int IBV_QP_RETRY_CNT = 0x400;
@@ -82,8 +90,10 @@ public interface Ibv {
   int IBV_EVENT_PORT_ACTIVE = 9;
   int IBV_EVENT_PORT_ERR = 10;
   int IBV_EVENT_SRQ_ERR = 14;
+  int IBV_EVENT_QP_LAST_WQE_REACHED = 16;
   int IBV_PORT_INIT = 2;
   int IBV_PORT_ARMED = 3;
   int IBV_PORT_ACTIVE = 4;
   int IBV_LINK_LAYER_ETHERNET = 2;
+  int IBV_TRANSPORT_IWARP = 1;
 }

@@ -30,12 +30,14 @@ public interface Rdma {
   CFunction RESOLVE_ROUTE = LIBRARY.function("rdma_resolve_route", INT, POINTER, INT);
   CFunction CREATE_QP = LIBRARY.function("rdma_create_qp", INT, POINTER, POINTER, POINTER);
   CFunction DESTROY_QP = LIBRARY.function("rdma_destroy_qp", FunctionDescriptor.ofVoid(POINTER));
+  CFunction INIT_QP_ATTR = LIBRARY.function("rdma_init_qp_attr", INT, POINTER, POINTER, POINTER);
   CFunction CONNECT = LIBRARY.function("rdma_connect", INT, POINTER, POINTER);
+  CFunction ESTABLISH = LIBRARY.function("rdma_establish", INT, POINTER);
   CFunction ACCEPT = LIBRARY.function("rdma_accept", INT, POINTER, POINTER);
   CFunction REJECT = LIBRARY.function("rdma_reject", INT, POINTER, POINTER, INT);
   CFunction DISCONNECT = LIBRARY.function("rdma_disconnect", INT, POINTER);
   CFunction JOIN_MULTICAST =
-      LIBRARY.function("rdma_join_multicast", INT, POINTER, POINTER, POINTER);
+      LIBRARY.function("rdma_join_multicast_ex", INT, POINTER, POINTER, POINTER);
   CFunction LEAVE_MULTICAST = LIBRARY.function("rdma_leave_multicast", INT, POINTER, POINTER);
 
   int RDMA_PS_TCP = 0x106;
@@ -43,11 +45,17 @@ public interface Rdma {
   int RDMA_OPTION_ID = 0;
   int RDMA_OPTION_ID_TOS = 0;
   int RDMA_OPTION_ID_ACK_TIMEOUT = 3;
+  int RDMA_CM_JOIN_MC_ATTR_ADDRESS = 1;
+  int RDMA_CM_JOIN_MC_ATTR_JOIN_FLAGS = 2;
+  int RDMA_MC_JOIN_FLAG_FULLMEMBER = 0;
+  int RDMA_MC_JOIN_FLAG_SENDONLY_FULLMEMBER = 1;
+
   int RDMA_CM_EVENT_ADDR_RESOLVED = 0;
   int RDMA_CM_EVENT_ADDR_ERROR = 1;
   int RDMA_CM_EVENT_ROUTE_RESOLVED = 2;
   int RDMA_CM_EVENT_ROUTE_ERROR = 3;
   int RDMA_CM_EVENT_CONNECT_REQUEST = 4;
+  int RDMA_CM_EVENT_CONNECT_RESPONSE = 5;
   int RDMA_CM_EVENT_CONNECT_ERROR = 6;
   int RDMA_CM_EVENT_UNREACHABLE = 7;
   int RDMA_CM_EVENT_REJECTED = 8;

@@ -18,6 +18,7 @@ public interface Structs {
 
   interface IbvDevice {
     CStruct TYPE = new CStruct("ibv_device", 664);
+    int TRANSPORT_TYPE = TYPE.field("transport_type", 20, 4);
     int DEV_PATH = TYPE.field("dev_path", 152, 256);
   }
 
@@ -129,12 +130,35 @@ public interface Structs {
 
   interface QpAttr {
     CStruct TYPE = new CStruct("ibv_qp_attr", 144);
+    int QP_STATE = TYPE.field("qp_state", 0, 4);
+    int PATH_MTU = TYPE.field("path_mtu", 8, 4);
     int TRAFFIC_CLASS = TYPE.field("ah_attr.grh.traffic_class", 78, 1);
+    int IS_GLOBAL = TYPE.field("ah_attr.is_global", 85, 1);
     int MAX_RD_ATOMIC = TYPE.field("max_rd_atomic", 126, 1);
+    int MAX_DEST_RD_ATOMIC = TYPE.field("max_dest_rd_atomic", 127, 1);
     int MIN_RNR_TIMER = TYPE.field("min_rnr_timer", 128, 1);
     int TIMEOUT = TYPE.field("timeout", 130, 1);
     int RETRY_CNT = TYPE.field("retry_cnt", 131, 1);
     int RNR_RETRY = TYPE.field("rnr_retry", 132, 1);
+  }
+
+  interface AhAttr {
+    CStruct TYPE = new CStruct("ibv_ah_attr", 32);
+    int DGID = TYPE.field("grh.dgid", 0, 16);
+    int TRAFFIC_CLASS = TYPE.field("grh.traffic_class", 22, 1);
+    int DLID = TYPE.field("dlid", 24, 2);
+  }
+
+  interface PathRec {
+    CStruct TYPE = new CStruct("ibv_sa_path_rec", 64);
+    int MTU = TYPE.field("mtu", 58, 1);
+  }
+
+  interface JoinAttr {
+    CStruct TYPE = new CStruct("rdma_cm_join_mc_attr_ex", 16);
+    int COMP_MASK = TYPE.field("comp_mask", 0, 4);
+    int JOIN_FLAGS = TYPE.field("join_flags", 4, 4);
+    int ADDR = TYPE.field("addr", 8, 8);
   }
 
   interface EventChannel {
@@ -147,6 +171,8 @@ public interface Structs {
     int VERBS = TYPE.field("verbs", 0, 8);
     int QP = TYPE.field("qp", 24, 8);
     int DST_STORAGE = TYPE.field("route.addr.dst_storage", 160, 128);
+    int PKEY = TYPE.field("route.addr.addr.ibaddr.pkey", 320, 2);
+    int PATH_REC = TYPE.field("route.path_rec", 328, 8);
     int PORT_NUM = TYPE.field("port_num", 348, 1);
   }
 
@@ -158,6 +184,7 @@ public interface Structs {
     int INITIATOR_DEPTH = TYPE.field("initiator_depth", 10, 1);
     int RETRY_COUNT = TYPE.field("retry_count", 12, 1);
     int RNR_RETRY_COUNT = TYPE.field("rnr_retry_count", 13, 1);
+    int SRQ = TYPE.field("srq", 14, 1);
     int QP_NUM = TYPE.field("qp_num", 16, 4);
   }
 

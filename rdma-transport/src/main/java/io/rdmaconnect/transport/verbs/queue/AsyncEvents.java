@@ -89,6 +89,10 @@ public final class AsyncEvents {
             .filter(each -> each.queues().contains(element))
             .forEach(each -> each.health().fail(fault));
       }
+      case Ibv.IBV_EVENT_QP_LAST_WQE_REACHED ->
+          SUBSCRIBERS.stream()
+              .filter(each -> each.queues().contains(element))
+              .forEach(each -> each.health().lastReceiveTaken());
       default -> LOG.debug("{} reports event {}", device.name(), type);
     }
   }

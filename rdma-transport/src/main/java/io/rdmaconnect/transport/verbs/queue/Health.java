@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Health {
   private volatile @Nullable LinkException cause;
   private volatile boolean flushed;
+  private volatile boolean takesReceives = true;
 
   /** Keeps the first cause. */
   public synchronized void fail(LinkException why) {
@@ -31,6 +32,15 @@ public final class Health {
 
   public void failQueue() {
     fail(LinkException.passing("A completion queue is broken. Check the device and its log."));
+  }
+
+  /** The device says that the stopped queue pair will take no more shared receives. */
+  void lastReceiveTaken() {
+    takesReceives = false;
+  }
+
+  public boolean mayTakeReceives() {
+    return takesReceives;
   }
 
   public boolean isBroken() {
@@ -57,7 +67,7 @@ public final class Health {
         + "': "
         + switch (status) {
           case Ibv.IBV_WC_RETRY_EXC_ERR ->
-              "the peer does not answer. Check that it is up, and the cable and the port.";
+              "the peer does not answer. Check that it is up, the cable and the port, and that both hosts and every switch have the same MTU.";
           case Ibv.IBV_WC_RNR_RETRY_EXC_ERR ->
               "the peer had no receive posted. Set rdma.send.start.delay.ms and"
                   + " rdma.send.rate.limit.";

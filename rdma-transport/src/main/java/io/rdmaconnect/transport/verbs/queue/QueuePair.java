@@ -19,6 +19,9 @@ import java.lang.foreign.Arena;
 public record QueuePair(long address, int sendDepth, int inlineBytes) {
   private static final int INLINE_STEP_BYTES = 32;
 
+  /** Every device makes a send queue this deep, so a failure then has another cause. */
+  private static final int MODEST_DEPTH = 128;
+
   /** What a queue pair is made from. With a shared receive queue, the receive depth is 0. */
   public record Parts(
       long protectionDomain,
@@ -40,39 +43,59 @@ public record QueuePair(long address, int sendDepth, int inlineBytes) {
       int trafficClass,
       int readDepth) {}
 
-  /** Steps the inline size down until the device takes it. */
+  /**
+   * Steps the inline size down, and then the depth, until the device takes them. Any failure
+   * counts, since some providers set no {@code errno}.
+   */
   public static QueuePair create(Resources owner, CmId id, QueuePlan plan, Parts parts) {
+    int depth = parts.sendDepth();
+    int inline = plan.inlineBytes();
     try (Arena arena = Arena.ofConfined()) {
-      for (int inline = plan.inlineBytes(); ; inline = Math.max(0, inline - INLINE_STEP_BYTES)) {
-        long attributes = initAttributes(arena, plan, parts, inline);
-        if (Rdma.CREATE_QP.call(id.address(), parts.protectionDomain(), attributes) == 0) {
-          owner.onClose(() -> Rdma.DESTROY_QP.call(id.address()));
+      while (true) {
+        long attributes = initAttributes(arena, plan, parts, depth, inline);
+        long made =
+            plan.isDatagram()
+                ? createOnId(owner, id, parts, attributes)
+                : createAlone(owner, parts, attributes);
+        if (made != 0) {
           int granted = Memory.getInt(attributes + QpInitAttr.MAX_INLINE_DATA);
           return new QueuePair(
-              id.queuePair(),
-              Math.min(parts.sendDepth(), Memory.getInt(attributes + QpInitAttr.MAX_SEND_WR)),
+              made,
+              Math.min(depth, Memory.getInt(attributes + QpInitAttr.MAX_SEND_WR)),
               Math.min(granted, plan.asked().inlineBytes().orElse(granted)));
         }
-        int errno = Errno.last();
-        if (inline == 0 || (errno != Errno.EINVAL && errno != Errno.ENOMEM)) {
-          throw Check.failure(errno, "make a queue pair of " + parts.sendDepth() + " sends");
+        if (inline > 0) {
+          inline = Math.max(0, inline - INLINE_STEP_BYTES);
+        } else if (depth > MODEST_DEPTH) {
+          depth = Math.max(MODEST_DEPTH, depth / 2);
+          inline = plan.inlineBytes();
+        } else {
+          throw Check.failure(Errno.last(), "make a queue pair of " + depth + " sends");
         }
       }
     }
   }
 
-  public int number() {
-    return Memory.getInt(address + Qp.QP_NUM);
+  /** rdma_cm readies a UD queue pair itself, and attaches it to its group. */
+  private static long createOnId(Resources owner, CmId id, Parts parts, long attributes) {
+    if (Rdma.CREATE_QP.call(id.address(), parts.protectionDomain(), attributes) != 0) {
+      return 0;
+    }
+    owner.onClose(() -> Rdma.DESTROY_QP.call(id.address()));
+    return id.queuePair();
   }
 
-  /** With rdma_cm's default, a sender waits 655 ms each time that it finds no receive posted. */
-  public void setMinRnrTimer(int code) {
-    try (Arena arena = Arena.ofConfined()) {
-      long attributes = QpAttr.TYPE.allocate(arena);
-      Memory.putByte(attributes + QpAttr.MIN_RNR_TIMER, code);
-      // It fails on iWARP, which has no such timer, and if the peer has already gone.
-      Ibv.MODIFY_QP.call(address, attributes, Ibv.IBV_QP_MIN_RNR_TIMER);
+  /** rdma_cm is not given an RC queue pair, so that {@link Transitions} can move it. */
+  private static long createAlone(Resources owner, Parts parts, long attributes) {
+    long made = Ibv.CREATE_QP.call(parts.protectionDomain(), attributes);
+    if (made != 0) {
+      owner.onClose(() -> Check.freed(Ibv.DESTROY_QP.call(made), "a queue pair"));
     }
+    return made;
+  }
+
+  public int number() {
+    return Memory.getInt(address + Qp.QP_NUM);
   }
 
   public Attributes query() {
@@ -101,12 +124,13 @@ public record QueuePair(long address, int sendDepth, int inlineBytes) {
     }
   }
 
-  private static long initAttributes(Arena arena, QueuePlan plan, Parts parts, int inlineBytes) {
+  private static long initAttributes(
+      Arena arena, QueuePlan plan, Parts parts, int sendDepth, int inlineBytes) {
     long attributes = QpInitAttr.TYPE.allocate(arena);
     Memory.putLong(attributes + QpInitAttr.SEND_CQ, parts.sendCompletions().address());
     Memory.putLong(attributes + QpInitAttr.RECV_CQ, parts.receiveCompletions().address());
     Memory.putLong(attributes + QpInitAttr.SRQ, parts.sharedReceiveQueue());
-    Memory.putInt(attributes + QpInitAttr.MAX_SEND_WR, parts.sendDepth());
+    Memory.putInt(attributes + QpInitAttr.MAX_SEND_WR, sendDepth);
     Memory.putInt(attributes + QpInitAttr.MAX_RECV_WR, parts.receiveDepth());
     Memory.putInt(attributes + QpInitAttr.MAX_SEND_SGE, 1);
     Memory.putInt(attributes + QpInitAttr.MAX_RECV_SGE, parts.receiveDepth() == 0 ? 0 : 1);

@@ -36,8 +36,8 @@ public final class SendQueue {
   private long added;
   private long lastSignalled;
   private long completed;
-  private boolean failed;
-  private boolean refusedByPeer;
+
+  private int failure = Ibv.IBV_WC_SUCCESS;
 
   /**
    * @param reserve places that the caller may keep free. A request is signalled before the rest of
@@ -83,9 +83,9 @@ public final class SendQueue {
     return completed;
   }
 
-  /** Whether the first request not completed is one that the peer will never take. */
-  public boolean wasRefusedByPeer() {
-    return refusedByPeer;
+  /** The status of the first request that failed, or success. */
+  public int failure() {
+    return failure;
   }
 
   public boolean awaitsCompletion() {
@@ -108,6 +108,11 @@ public final class SendQueue {
   public void write(
       RegisteredMemory source, long offset, int length, long remoteAddress, int remoteKey) {
     target(add(Ibv.IBV_WR_RDMA_WRITE, source, offset, length), remoteAddress, remoteKey);
+  }
+
+  /** A WRITE of no bytes needs no key at either end. */
+  public void writeNothing() {
+    target(add(Ibv.IBV_WR_RDMA_WRITE, 0, 0, 0), 0, 0);
   }
 
   public void writeWithImmediate(
@@ -146,35 +151,39 @@ public final class SendQueue {
 
   /** Takes the completions that have come, and returns how many. */
   public int reap() {
-    if (completed == added || failed) {
+    if (completed == added || failure != Ibv.IBV_WC_SUCCESS) {
       return 0;
     }
     int count = completions.poll(Integer.MAX_VALUE);
     if (count < 0) {
       health.failQueue();
     }
-    for (int i = 0; i < count && !failed; i++) {
-      int status = completions.status(i);
-      failed = status != Ibv.IBV_WC_SUCCESS;
-      // Requests complete in order, so all before the first failure have succeeded.
-      completed = completions.requestId(i) - (failed ? 1 : 0);
-      if (failed) {
-        refusedByPeer = status == Ibv.IBV_WC_REM_INV_REQ_ERR || status == Ibv.IBV_WC_REM_OP_ERR;
-        health.failCompletion(status);
+    for (int i = 0; i < count; i++) {
+      failure = completions.status(i);
+      if (failure != Ibv.IBV_WC_SUCCESS) {
+        // Requests complete in order, so all before the first failure have succeeded.
+        completed = completions.requestId(i) - 1;
+        health.failCompletion(failure);
+        break;
       }
+      completed = completions.requestId(i);
     }
     return Math.max(count, 0);
   }
 
   private long add(int opcode, RegisteredMemory local, long offset, int length) {
+    return add(opcode, local.address() + offset, local.localKey(), length);
+  }
+
+  private long add(int opcode, long address, int localKey, int length) {
     if (chained == chainCapacity) {
       post(false);
     }
     long element = elements + (long) chained * SGE_BYTES;
     long request = request(chained++);
-    Memory.putLong(element + Sge.ADDR, local.address() + offset);
+    Memory.putLong(element + Sge.ADDR, address);
     Memory.putInt(element + Sge.LENGTH, length);
-    Memory.putInt(element + Sge.LKEY, local.localKey());
+    Memory.putInt(element + Sge.LKEY, localKey);
     Memory.putLong(request + SendWr.WR_ID, ++added);
     Memory.putLong(request + SendWr.NEXT, request + WR_BYTES);
     // Some adapters read a scatter/gather element of length 0 as 2 GiB.

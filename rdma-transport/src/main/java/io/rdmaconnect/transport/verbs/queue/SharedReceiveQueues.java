@@ -10,6 +10,7 @@ import io.rdmaconnect.transport.verbs.ffi.Structs.SrqInitAttr;
 import java.lang.foreign.Arena;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A link's shared receive queues, one for each device. Each lives while a connection uses it. */
 public final class SharedReceiveQueues {
@@ -29,9 +30,11 @@ public final class SharedReceiveQueues {
           new ReceivePool(
               resources, protectionDomain, depth, plan.receiveBytes(), plan.asked().lowWatermark());
       long made = create(protectionDomain, depth);
-      resources.onClose(() -> Check.freed(Ibv.DESTROY_SRQ.call(made), "a shared receive queue"));
       srq = made;
-      pool.attach(srq, device.operation(Context.POST_SRQ_RECV));
+      if (made != 0) {
+        resources.onClose(() -> Check.freed(Ibv.DESTROY_SRQ.call(made), "a shared receive queue"));
+        pool.attach(srq, device.operation(Context.POST_SRQ_RECV));
+      }
     }
 
     private static long create(long protectionDomain, int depth) {
@@ -39,21 +42,30 @@ public final class SharedReceiveQueues {
         long attributes = SrqInitAttr.TYPE.allocate(arena);
         Memory.putInt(attributes + SrqInitAttr.MAX_WR, depth);
         Memory.putInt(attributes + SrqInitAttr.MAX_SGE, 1);
-        return Check.pointer(
-            Ibv.CREATE_SRQ.call(protectionDomain, attributes),
-            "make a shared receive queue (rdma.srq.enabled)");
+        return Ibv.CREATE_SRQ.call(protectionDomain, attributes);
       }
     }
   }
 
   private final Map<Long, Queue> byContext = new HashMap<>();
 
-  /** The device's queue, which the owner holds until it is closed. */
-  public Queue acquire(Resources owner, Device device, QueuePlan plan) {
+  /**
+   * The device's queue, which the owner holds until it is closed. It is null if the device makes
+   * none: some report a depth for them all the same.
+   */
+  public @Nullable Queue acquire(Resources owner, Device device, QueuePlan plan) {
+    if (device.maxSharedQueueDepth() == 0) {
+      return null;
+    }
     Queue queue =
         byContext.computeIfAbsent(
             device.context(),
             _ -> Resources.build(resources -> new Queue(resources, device, plan)));
+    if (queue.srq == 0) {
+      byContext.remove(device.context());
+      queue.resources.close();
+      return null;
+    }
     queue.users++;
     owner.onClose(
         () -> {

@@ -91,6 +91,29 @@ class DatagramReceiverTest {
   }
 
   @Test
+  void aSenderThatReturnsOnANewPortEndsItsOldStreamBeforeItsFirstFrame() {
+    start();
+    send("192.0.2.1#1", "192.0.2.2#1");
+    pass(Duration.ofSeconds(2));
+
+    send("192.0.2.1#2");
+
+    assertThat(user.endings).singleElement().asString().contains("a new sender on its host");
+  }
+
+  @Test
+  void twoSlowSendersOnOneHostDisturbEachOtherOnlyOnce() {
+    start();
+    for (int i = 0; i < 6; i++) {
+      send("192.0.2.1#" + i % 2);
+      pass(Duration.ofSeconds(2));
+    }
+
+    assertThat(user.records).hasSize(6);
+    assertThat(user.endings).hasSize(1);
+  }
+
+  @Test
   void theKernelsDropsMarkTheOnlySendersStream() {
     start();
 

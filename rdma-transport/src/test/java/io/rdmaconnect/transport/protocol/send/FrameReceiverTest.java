@@ -104,6 +104,32 @@ class FrameReceiverTest {
     assertThat(user.endings).containsExactly("Goodbye.");
   }
 
+  @Test
+  void aSecondConnectionFromOneHostEndsTheQuietStreamButNotItsConnection() {
+    start(true);
+    arrive(1);
+    pass(Duration.ZERO);
+    pass(Duration.ofSeconds(2));
+    var second = new SimulatedChannel("rig");
+    second.arrived.add(new byte[8]);
+
+    new FrameReceiver(
+            second,
+            buffer,
+            LinkFixture.settings(
+                Direction.INBOUND, "rdma.protocol=send", "rdma.listen=192.0.2.1:1"))
+        .doWork(nowNanos);
+    arrive(1);
+    pass(Duration.ZERO);
+
+    cursor.read(user, Integer.MAX_VALUE);
+    assertThat(user.endings).singleElement().asString().contains("a new sender on its host");
+    assertThat(user.records)
+        .extracting(Collector.Got::stream)
+        .containsExactlyElementsOf(user.streams)
+        .hasSize(3);
+  }
+
   private void start(boolean drops) {
     buffer =
         new ReceiveBuffer(1 << 16, drops, new Wakers(() -> {}, () -> {}, true), () -> nowNanos);

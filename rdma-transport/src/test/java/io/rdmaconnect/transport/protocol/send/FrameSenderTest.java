@@ -2,6 +2,7 @@ package io.rdmaconnect.transport.protocol.send;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.LinkException;
@@ -93,6 +94,27 @@ class FrameSenderTest {
         .hasMessageStartingWith("The peer refused record 1,")
         .matches(fault -> ((LinkException) fault).isPermanent());
     assertThat(buffer.acknowledged()).isOne();
+  }
+
+  @Test
+  void aRefusalThatMayBeADeathFailsTheLinkOnlyWhenTheSameRecordMeetsItAgain() {
+    start();
+    offer(3, 8);
+
+    assertThat(refusalAfter(1).isPermanent()).isFalse();
+    assertThat(refusalAfter(1).isPermanent()).isFalse();
+    assertThat(refusalAfter(0).isPermanent()).isTrue();
+  }
+
+  private LinkException refusalAfter(int completions) {
+    pass(Duration.ZERO);
+    channel.complete(completions);
+    channel.mayHaveDied = true;
+    channel.refuseOldest();
+    LinkException fault = catchThrowableOfType(LinkException.class, () -> pass(Duration.ZERO));
+    sender.end(fault.getMessage(), false);
+    connect(true);
+    return fault;
   }
 
   @Test

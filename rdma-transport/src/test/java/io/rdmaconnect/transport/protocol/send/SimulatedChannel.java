@@ -32,6 +32,7 @@ public final class SimulatedChannel
   private final String name;
   private LinkException fault;
   private boolean refused;
+  boolean mayHaveDied;
   private int confirmable;
   private int completed;
   private int collected;
@@ -128,6 +129,11 @@ public final class SimulatedChannel
   @Override
   public boolean wasRefused() {
     return refused;
+  }
+
+  @Override
+  public boolean mayHaveDied() {
+    return mayHaveDied;
   }
 
   @Override
