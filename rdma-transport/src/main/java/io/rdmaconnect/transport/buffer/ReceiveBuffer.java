@@ -28,7 +28,7 @@ public final class ReceiveBuffer {
   /** Lets peers connect, and so be counted, while the buffer is full of records. */
   private static final int KEPT_FOR_NEW_STREAMS = 16 << 10;
 
-  private static final long QUIET_NANOS = 1_000_000_000;
+  
 
   private static final int MAX_DESCRIPTION_BYTES = 32 << 20;
 
@@ -131,9 +131,11 @@ public final class ReceiveBuffer {
    */
   public void addFrame(
       Stream stream, MemorySegment source, long offset, int length, long polledNanos) {
-    if (stream.nextFramePosition == 0 && !stream.reopened) {
-      closeQuietNamesakes(stream, polledNanos);
-    }
+    if (stream.nextFramePosition == 0) {
+stream.firstFrameNanos = polledNanos;
+if (!stream.reopened) {
+closeQuietNamesakes(stream, polledNanos);
+}}
     stream.lastFrameNanos = polledNanos;
     long position = stream.nextFramePosition++;
     int bytes = RecordLayout.HEADER_BYTES + Bytes.align(length);
@@ -159,8 +161,7 @@ public final class ReceiveBuffer {
   private void closeQuietNamesakes(Stream fresh, long nowNanos) {
     for (Stream old : List.copyOf(streams.open())) {
       if (old.name().equals(fresh.name())
-          && old.nextFramePosition > 0
-          && nowNanos - old.lastFrameNanos > QUIET_NANOS) {
+          && old.hasFallenSilent(nowNanos)) {
         close(old, "It fell silent, and a new sender on its host has begun.");
       }
     }

@@ -26,14 +26,18 @@ public final class Stream implements InboundStream {
     }
   }
 
-  final int id;
+  private static final long SILENT_NANOS = 1_000_000_000;
+private static final int SILENT_INTERVALS = 4;
+
+final int id;
   final Counts counts;
 
   // The link's thread alone uses these.
   long unreportedDrops;
   long positionAfterDrops;
   long nextFramePosition;
-  long lastFrameNanos;
+  long firstFrameNanos;
+long lastFrameNanos;
   boolean closed;
   boolean reopened;
   private boolean displaced;
@@ -167,11 +171,19 @@ public final class Stream implements InboundStream {
     displaced = true;
   }
 
-  /**
-   * Link's thread: its sender was only quiet, so two slow senders must not close each other in
-   * turn.
-   */
-  public void markReopened() {
+  /** Link's thread: its frames wait for room, so it is not silent. */
+public void markHeldBack(long nowNanos) {
+lastFrameNanos = nowNanos;
+}
+
+/** Whether its frames have stopped: for a second, and for far longer than is usual between two. */
+boolean hasFallenSilent(long nowNanos) {
+long silence = nowNanos - lastFrameNanos;
+return nextFramePosition > 1 && silence > SILENT_NANOS && silence / SILENT_INTERVALS > (lastFrameNanos - firstFrameNanos) / (nextFramePosition - 1);
+}
+
+/** Link's thread: its sender had only paused, so it is no new sender that might end others. */
+public void markReopened() {
     reopened = true;
   }
 

@@ -77,12 +77,15 @@ final class DuplexSession implements Session, InboundMessageChannel.Events {
     try {
       received = receive(nowNanos);
     } catch (LinkException e) {
-      // The last completions may have come since the sender's turn, or say why the peer broke off.
-      send(nowNanos);
-      send(nowNanos);
-      throw sendersFault != null ? sendersFault : e;
+      if (channel.outbound().isBroken()) {
+// One round collects the last completions, and the next finds why the peer broke off.
+send(nowNanos);
+send(nowNanos);
+}
+throw sendersFault != null ? sendersFault : e;
     }
-    if (sendersFault != null && received == 0) {
+    // On a broken connection the receiver throws by itself, once it has delivered all.
+if (sendersFault != null && !channel.outbound().isBroken()) {
       throw sendersFault;
     }
     return sent + received;
@@ -100,8 +103,12 @@ final class DuplexSession implements Session, InboundMessageChannel.Events {
         // A record that cannot be sent is the sink's fault alone.
         out.end(e.getMessage(), false);
         Objects.requireNonNull(out.half).fail(e);
-      } else {
-        sendersFault = e;
+      } else if (sender.isReady() && !channel.outbound().isBroken()) {
+// The sink wants to offer its records anew, and gets a new session on the same connection.
+report.fault(e.getMessage());
+out.end(e.getMessage(), false);
+out.half = null;
+} else { sendersFault = e;
       }
       return 1;
     }

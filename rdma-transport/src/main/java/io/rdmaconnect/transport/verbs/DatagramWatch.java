@@ -31,6 +31,7 @@ final class DatagramWatch implements CmDial.Goal {
   private final long timeoutNanos;
   private long askedNanos;
   private long answeredNanos;
+private long tickNanos;
   private @Nullable CmDial question;
 
   DatagramWatch(
@@ -68,6 +69,7 @@ final class DatagramWatch implements CmDial.Goal {
   }
 
   void tick(long nowNanos) {
+tickNanos = nowNanos;
     if (connection.isOver()
         || (question != null && !question.isOver())
         || nowNanos - askedNanos < timeoutNanos / QUESTIONS_PER_TIMEOUT) {
@@ -86,8 +88,8 @@ final class DatagramWatch implements CmDial.Goal {
   private void onNoAnswer(LinkException why) {
     CmDial.Failure failure = question == null ? CmDial.Failure.UNANSWERED : question.failure();
     if (failure == CmDial.Failure.ROUTE_TIMED_OUT) {
-      answeredNanos = askedNanos;
-    } else if (failure == CmDial.Failure.REFUSED || askedNanos - answeredNanos >= timeoutNanos) {
+      answeredNanos = tickNanos;
+    } else if (failure == CmDial.Failure.REFUSED || tickNanos - answeredNanos >= timeoutNanos) {
       connection.health.fail(why);
     }
   }
@@ -100,7 +102,7 @@ final class DatagramWatch implements CmDial.Goal {
   @Override
   public void onAnswered(CmDial dial, CmEvent answer) {
     dial.close();
-    answeredNanos = askedNanos;
+    answeredNanos = tickNanos;
     if (!answer.destination().isSameAs(destination)) {
       connection.health.fail(LinkException.passing("The receiver has started again."));
     }

@@ -272,7 +272,7 @@ final class VerbsConnection implements Connection {
           health.fail(
               LinkException.passing(
                   established
-                      ? "The peer's hardware address has changed, as when a bond fails over."
+                      ? "The peer's MAC address has changed, as when a bond fails over."
                       : "The peer gave up while connecting. Check its log."));
       default -> {}
     }

@@ -121,8 +121,8 @@ public final class VerbsConnectionFactory implements ConnectionFactory {
   private static void warnOfUnusedPort(Address.Network group, Outcome outcome) {
     if (group.hasPort()) {
       outcome.limited(
-          "On ud a group has no port: all links on %s share their frames, whichever port they name. Give each stream its own group address, and leave the port out of rdma.multicast.group."
-              .formatted(group.host()));
+          "The port of the group %s is ignored on ud: all links on that address share their frames. Give each stream its own group address, and leave the port out of rdma.multicast.group."
+              .formatted(group));
     }
   }
 

@@ -1,5 +1,6 @@
 package io.rdmaconnect.transport.verbs.queue;
 
+import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.linux.Memory;
 import io.rdmaconnect.transport.linux.Resources;
 import io.rdmaconnect.transport.verbs.ffi.Check;
@@ -12,7 +13,10 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A link's shared receive queues, one for each device. Each lives while a connection uses it. */
+/** A link's shared receive queues, one for each device. Each lives while a connection uses it.
+ *
+ * <p>Some adapters never hand back a receive that a peer was filling when it died, and nothing shows which one that was. So a queue takes no new peers once so many have left that half of its buffers could be gone.
+ */
 public final class SharedReceiveQueues {
   /** One device's queue and buffers. */
   public static final class Queue {
@@ -21,6 +25,7 @@ public final class SharedReceiveQueues {
     public final long srq;
     private final Resources resources;
     private int users;
+private int departures;
 
     private Queue(Resources resources, Device device, QueuePlan plan) {
       this.resources = resources;
@@ -57,23 +62,41 @@ public final class SharedReceiveQueues {
     if (device.maxSharedQueueDepth() == 0) {
       return null;
     }
-    Queue queue =
-        byContext.computeIfAbsent(
-            device.context(),
-            _ -> Resources.build(resources -> new Queue(resources, device, plan)));
-    if (queue.srq == 0) {
-      byContext.remove(device.context());
-      queue.resources.close();
-      return null;
-    }
-    queue.users++;
-    owner.onClose(
-        () -> {
-          if (--queue.users == 0) {
-            byContext.remove(device.context());
-            queue.resources.close();
-          }
-        });
-    return queue;
+    Queue queue = byContext.get(device.context());
+if (queue == null || 2 * queue.departures >= queue.pool.count()) {
+queue = renew(device, plan, queue);
+}
+if (queue == null) {
+return null;
+}
+Queue held = queue;
+held.users++;
+owner.onClose(() -> {
+held.departures++;
+if (--held.users == 0) {
+byContext.remove(device.context(), held);
+held.resources.close();
+}
+});
+return queue;
   }
+
+/** Makes the device's queue. Failing that, a worn one is better than none. */
+private @Nullable Queue renew(Device device, QueuePlan plan, @Nullable Queue worn) {
+Queue made;
+try {
+made = Resources.build(resources -> new Queue(resources, device, plan));
+} catch (LinkException e) {
+if (worn == null) {
+throw e;
+}
+return worn;
+}
+if (made.srq == 0) {
+made.resources.close();
+return worn;
+}
+byContext.put(device.context(), made);
+return made;
+}
 }

@@ -93,7 +93,7 @@ class DatagramReceiverTest {
   @Test
   void aSenderThatReturnsOnANewPortEndsItsOldStreamBeforeItsFirstFrame() {
     start();
-    send("192.0.2.1#1", "192.0.2.2#1");
+    send("192.0.2.1#1", "192.0.2.1#1", "192.0.2.2#1", "192.0.2.2#1");
     pass(Duration.ofSeconds(2));
 
     send("192.0.2.1#2");
@@ -102,18 +102,31 @@ class DatagramReceiverTest {
   }
 
   @Test
-  void twoSlowSendersOnOneHostDisturbEachOtherOnlyOnce() {
-    start();
-    for (int i = 0; i < 6; i++) {
-      send("192.0.2.1#" + i % 2);
-      pass(Duration.ofSeconds(2));
-    }
+  void aSlowSenderIsNotDisturbedByANewOneOnItsHost() {
+start();
+for (int i = 0; i < 3; i++) {
+send("192.0.2.1#1");
+pass(Duration.ofSeconds(2));
+}
 
-    assertThat(user.records).hasSize(6);
-    assertThat(user.endings).hasSize(1);
-  }
+send("192.0.2.1#2");
 
-  @Test
+assertThat(user.endings).isEmpty();
+}
+
+@Test
+void aSenderThatOnlyPausedGoesOnInANewStream() {
+start();
+send("192.0.2.1#1", "192.0.2.1#1");
+pass(Duration.ofSeconds(2));
+
+send("192.0.2.1#2", "192.0.2.1#1");
+
+assertThat(user.records).hasSize(4);
+assertThat(user.streams).hasSize(3);
+}
+
+@Test
   void theKernelsDropsMarkTheOnlySendersStream() {
     start();
 
