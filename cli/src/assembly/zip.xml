@@ -26,6 +26,18 @@
       <directory>../rdma-transport/c</directory>
       <outputDirectory>c</outputDirectory>
     </fileSet>
+    <fileSet>
+      <directory>../rdma-transport/python</directory>
+      <outputDirectory>python</outputDirectory>
+      <includes>
+        <include>pyproject.toml</include>
+        <include>setup.py</include>
+        <include>native/*</include>
+        <include>src/rdmc/*.py</include>
+        <include>src/rdmc/py.typed</include>
+        <include>examples/*.py</include>
+      </includes>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>
