@@ -3,6 +3,7 @@
  * Python keeps that short and calls again, which lets it handle Ctrl-C in between.
  */
 #include "frames.h"
+#include "stamps.h"
 
 /* A large block makes a step after this much, so that the peer can work on it meanwhile. */
 enum { STEP_BYTES = 32 << 10 };
@@ -62,8 +63,7 @@ int peer_connect(peer *self, int wait_ms) {
 
 /* The samples of one send. `done` counts those in the backlog, over all its calls. */
 typedef struct {
-    const uint64_t *sequences;
-    const int64_t *origins_ns;
+    peer_stamps stamps;
     const uint8_t *values;
     size_t value_bytes;
     size_t count;
@@ -75,8 +75,9 @@ static rdmc_result queue_block(peer *self, peer_block *block) {
     rdmc_message message = {.value = {block->frame, sizeof(frame_start) + block->value_bytes}};
     rdmc_result result = RDMC_OK;
     size_t at = block->done;
+    const peer_stamps stamps = block->stamps;
     for (size_t waiting = 0; at < block->count; at++) {
-        frame_start start = frame_start_of(block->sequences[at], block->origins_ns[at]);
+        frame_start start = frame_start_of(sequence_at(&stamps, at), origin_at(&stamps, at));
         memcpy(block->frame, &start, sizeof start);
         memcpy(block->frame + sizeof start, block->values + at * block->value_bytes,
                block->value_bytes);

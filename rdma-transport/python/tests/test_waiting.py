@@ -75,13 +75,14 @@ def test_ctrl_c_ends_a_wait(python, wait):
 
 
 def test_a_link_stays_up_while_the_model_holds_the_gil(python, start, address):
-    peer = start("rdma-connect", "receive", "--listen", address, "--count", 2)
+    impatient = ("-X", "rdma.peer.timeout.ms=1500")
+    peer = start("rdma-connect", "receive", "--listen", address, "--count", 2, *impatient)
     program = python("""
         import ctypes
         block = np.ones(1, [("u", "f8")])
-        with rdmc.Sender(block.dtype, connect=address, peer_timeout=1) as sender:
+        with rdmc.Sender(block.dtype, connect=address) as sender:
             sender.send(block)
-            ctypes.PyDLL(None).sleep(2)
+            ctypes.PyDLL(None).sleep(3)
             sender.send(block)
     """)
 

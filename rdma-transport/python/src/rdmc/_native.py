@@ -80,12 +80,24 @@ class Report(ctypes.Structure):
     )
 
 
+class Stamps(ctypes.Structure):
+    """peer_stamps."""
+
+    _fields_ = (
+        ("sequences", c_void_p),
+        ("next_sequence", c_uint64),
+        ("origins_ns", c_void_p),
+        ("start_sequence", c_uint64),
+        ("start_ns", c_int64),
+        ("period_ns", c_double),
+    )
+
+
 class Block(ctypes.Structure):
     """peer_block."""
 
     _fields_ = (
-        ("sequences", c_void_p),
-        ("origins_ns", c_void_p),
+        ("stamps", Stamps),
         ("values", c_void_p),
         ("value_bytes", c_size_t),
         ("count", c_size_t),

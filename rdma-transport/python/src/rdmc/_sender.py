@@ -97,10 +97,8 @@ class Sender:
             if len(samples) == 0:
                 return
             values = self._encoding.values(samples)
-            sequences, origins = self._stamps.take(samples)
             work = _native.Block(
-                sequences.ctypes.data,
-                origins.ctypes.data,
+                self._stamps.take(samples),
                 values.ctypes.data,
                 values.itemsize,
                 len(samples),

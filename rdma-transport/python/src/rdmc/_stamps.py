@@ -6,7 +6,7 @@ import time
 import numpy as np
 import numpy.typing as npt
 
-from rdmc import _options
+from rdmc import _native, _options
 from rdmc._signals import Samples
 
 _EARLIEST_NS, _LATEST_NS = -(2**63), 2**63 - 1
@@ -24,47 +24,53 @@ class Stamps:
             start_ns = _options.whole("start_ns", start_ns, _EARLIEST_NS, _LATEST_NS)
         self.rate_hz = float(rate_hz or 0)
         self._start_ns: int | None = start_ns
-        self._first_sequence: int | None = None
+        self._start_sequence: int | None = None
         self._next_sequence = 0
+        self._columns: list[npt.NDArray[np.generic]] = []
 
-    def take(self, block: Samples) -> tuple[npt.NDArray[np.uint64], npt.NDArray[np.int64]]:
-        """Return both for a block that is not empty. If this raises, no number is used up."""
+    def take(self, block: Samples) -> _native.Stamps:
+        """Plan both for a block that is not empty. If this raises, no number is used up.
+
+        The plan is good until the next call, since this object keeps the columns that it points at.
+        """
         names = block.dtype.names or ()
+        plan = _native.Stamps(next_sequence=self._next_sequence)
+        self._columns.clear()
         if "sequence" in names:
-            least, most = int(block["sequence"].min()), int(block["sequence"].max())
+            sequences = block["sequence"]
+            first, least, most = int(sequences[0]), int(sequences.min()), int(sequences.max())
             if least < 0:
                 raise ValueError(f"The block has the sequence {least}. Count from 0 or above.")
-            sequences = block["sequence"].astype(np.uint64)
+            plan.sequences = self._keep(sequences.astype(np.uint64))
         else:
-            least, most = self._next_sequence, self._next_sequence + len(block) - 1
-            sequences = np.arange(least, most + 1, dtype=np.uint64)
+            first = least = self._next_sequence
+            most = first + len(block) - 1
 
         if "origin_ns" in names:
             _check_time(int(block["origin_ns"].max()))
-            origins = block["origin_ns"].astype(np.int64)
+            plan.origins_ns = self._keep(block["origin_ns"].astype(np.int64))
         elif self.rate_hz:
-            origins = self._paced(sequences, least, most)
+            self._pace(plan, first, least, most)
         else:
-            origins = np.full(len(block), time.time_ns(), np.int64)
+            plan.start_ns = time.time_ns()
         self._next_sequence = most + 1
-        return sequences, origins
+        return plan
 
-    def _paced(
-        self, sequences: npt.NDArray[np.uint64], least: int, most: int
-    ) -> npt.NDArray[np.int64]:
-        """Time follows the sequence, so a gap in that is a gap in time, and no error adds up."""
-        first = int(sequences[0]) if self._first_sequence is None else self._first_sequence
+    def _keep(self, column: npt.NDArray[np.generic]) -> int:
+        self._columns.append(column)
+        return column.ctypes.data
+
+    def _pace(self, plan: _native.Stamps, first: int, least: int, most: int) -> None:
+        start = first if self._start_sequence is None else self._start_sequence
         start_ns = time.time_ns() if self._start_ns is None else self._start_ns
         period_ns = 1e9 / self.rate_hz
-        for steps in (least - first, most - first):
+        for steps in (least - start, most - start):
+            offset_ns = round(steps * period_ns)
             _check_time(steps)
-            _check_time(round(steps * period_ns))
-            _check_time(round(steps * period_ns) + start_ns)
-        self._first_sequence, self._start_ns = first, start_ns
-        offsets = (sequences - np.uint64(first)).view(np.int64) * period_ns
-        origins: npt.NDArray[np.int64] = np.rint(offsets, out=offsets).astype(np.int64)
-        origins += start_ns
-        return origins
+            _check_time(offset_ns)
+            _check_time(offset_ns + start_ns)
+        self._start_sequence, self._start_ns = start, start_ns
+        plan.start_sequence, plan.start_ns, plan.period_ns = start, start_ns, period_ns
 
 
 def _check_time(nanoseconds: int) -> None:
