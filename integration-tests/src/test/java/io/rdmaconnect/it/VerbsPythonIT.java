@@ -1,0 +1,4 @@
+package io.rdmaconnect.it;
+
+@On(Link.VERBS)
+class VerbsPythonIT extends PythonPeer {}
