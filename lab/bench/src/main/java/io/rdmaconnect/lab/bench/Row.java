@@ -18,6 +18,7 @@ enum Row {
   SHM_RATE("shm", ShmRows::rate),
   SHM_THREADS("shm", ShmRows::rateWithLinkThreads),
   SHM_ROUND_TRIP("shm", ShmRows::roundTrip),
+  PYTHON("shm", PythonRow::measure),
   SOURCE_BYTES("connect", rig -> SourceRows.throughput(rig, Encoding.BYTES)),
   SOURCE_JSON("connect", rig -> SourceRows.throughput(rig, Encoding.JSON)),
   SINK_BYTES("connect", rig -> SinkRows.throughput(rig, Encoding.BYTES)),
