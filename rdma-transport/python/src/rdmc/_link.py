@@ -47,7 +47,8 @@ class Link:
         self.closed = False
         # A link that is dropped, or still open at exit, must not leave its thread behind.
         weakref.finalize(self, _close_forgotten, self.c, self._peer, self._process)
-        weakref.finalize(self, self.c.peer_forget, self._peer).atexit = False
+        forget: Any = weakref.finalize(self, self.c.peer_forget, self._peer)
+        forget.atexit = False  # At exit, a daemon thread may still read the texts that it frees.
         self.call(self.c.peer_open, role, options, ctypes.sizeof(options))
 
     @property
