@@ -59,6 +59,8 @@ def test_flush_and_close_raise_while_samples_are_unacknowledged(address):
     for wait in sender.flush, sender.close:
         with pytest.raises(rdmc.TimedOutError, match="3 samples are unacknowledged"):
             wait(timeout=0.05)
+    with pytest.raises(rdmc.Error, match=r"did not end well.* 3 samples are unacknowledged"):
+        sender.close()
 
 
 @pytest.mark.usefixtures("receiver")

@@ -88,3 +88,29 @@ def test_a_link_stays_up_while_the_model_holds_the_gil(python, start, address):
 
     assert program.communicate(timeout=60) == ("", "")
     assert peer.communicate(timeout=60)[1].count("Connected") == 1
+
+
+def test_a_timeout_covers_the_wait_for_another_thread(receiver, threads):
+    reading = threads.submit(receiver.receive, timeout=3600)
+    with pytest.raises(futures.TimeoutError):
+        reading.result(0.1)
+
+    with pytest.raises(rdmc.TimedOutError, match="Another thread"):
+        receiver.receive(timeout=0.05)
+
+
+@pytest.mark.usefixtures("receiver")
+def test_a_signal_handler_cannot_send_inside_a_send(python):
+    program = python("""
+        import signal
+        block = np.zeros(10**5, [("sequence", "u8"), ("u", "f8")])
+        with rdmc.Sender(block.dtype, connect=address, backlog_bytes=6400) as sender:
+            signal.signal(signal.SIGALRM, lambda *_: sender.send(block[:1]))
+            signal.setitimer(signal.ITIMER_REAL, 0.1)
+            try:
+                sender.send(block)
+            finally:
+                sender.abort(0)
+    """)
+
+    assert "A signal handler cannot use a link" in program.communicate(timeout=30)[1]

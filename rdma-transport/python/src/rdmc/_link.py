@@ -1,5 +1,6 @@
 """One open link of the header: its life, its waits and its errors."""
 
+import contextlib
 import ctypes
 import math
 import os
@@ -7,18 +8,18 @@ import threading
 import time
 import warnings
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from rdmc import _native, _options
-from rdmc._errors import ClosedError, LossWarning, RefusedError, TimedOutError
+from rdmc._errors import ClosedError, Error, LossWarning, RefusedError, TimedOutError
 
 # The longest that a call stays in C, and so how late Ctrl-C can be.
 _SLICE_MS = 50
 
 
 class Link:
-    """Callers hold `lock` for a whole operation, so that threads take turns."""
+    """Callers hold a `turn` for a whole operation, since C points into their arrays meanwhile."""
 
     def __init__(
         self,
@@ -39,7 +40,8 @@ class Link:
         options.listen = _options.address("listen", listen)
         options.socket_mode = _options.size("socket_mode", socket_mode, bits=9)
 
-        self.lock = threading.RLock()
+        self._lock = threading.Lock()
+        self._holder: int | None = None
         self.c = _native.library_for(os.fsdecode(options.connect or options.listen or b""))
         self._peer = (ctypes.c_uint64 * math.ceil(self.c.peer_bytes() / 8))()
         self._process = os.getpid()
@@ -65,6 +67,22 @@ class Link:
             raise ClosedError("This link belongs to the parent process. Open one after the fork.")
         if self.closed:
             raise ClosedError("This link is closed. Use it inside its with block, or open another.")
+
+    @contextlib.contextmanager
+    def turn(self, timeout: float) -> Iterator[None]:
+        if self._holder == threading.get_ident():
+            raise Error(
+                "A signal handler cannot use a link while it interrupts a call of that link. Let "
+                "it set a flag, or raise."
+            )
+        if not self._lock.acquire(timeout=min(timeout, threading.TIMEOUT_MAX)):
+            raise TimedOutError(f"Gave up after {timeout:.3g} s. Another thread is using the link.")
+        try:
+            self._holder = threading.get_ident()
+            yield
+        finally:
+            self._holder = None
+            self._lock.release()
 
     def call(self, function: Callable[..., Any], *arguments: object) -> int:
         self.check_open()

@@ -1,6 +1,7 @@
 """The receiving end of a ring."""
 
 import collections
+import contextlib
 import time
 import warnings
 from collections.abc import Mapping
@@ -93,7 +94,7 @@ class Receiver:
         link = self._link
         link.check_open()
         limit, patience = _options.whole("limit", limit, 1, 2**62), link.patience(timeout)
-        with link.lock:
+        with link.turn(patience):
             if not self._parts:
                 self._take(limit, patience)
             return self._give(min(limit, len(self._parts[0].samples)))
@@ -106,7 +107,7 @@ class Receiver:
         link = self._link
         link.check_open()
         count, patience = _options.whole("count", count, 1, 2**62), link.patience(timeout)
-        with link.lock:
+        with link.turn(patience):
             have = index = 0
             while have < count:
                 if index == len(self._parts):
@@ -131,9 +132,12 @@ class Receiver:
         """Say now that the blocks so far are dealt with, so that the sink commits their offsets."""
         link = self._link
         link.check_open()
-        with link.lock:
-            if not self._parts and not self._rows.room.filled:
-                link.call(link.c.peer_acknowledge)
+        with link.turn(link.timeout):
+            self._acknowledge()
+
+    def _acknowledge(self) -> None:
+        if not self._parts and not self._rows.room.filled:
+            self._link.call(self._link.c.peer_acknowledge)
 
     def close(self) -> None:
         """Close the link. The sink sends a block that is not acknowledged to its next peer."""
@@ -152,11 +156,9 @@ class Receiver:
         link = self._link
         try:
             # If another thread is reading, closing the link is what stops it.
-            if error is None and not link.closed and link.lock.acquire(blocking=False):
-                try:
-                    self.acknowledge()
-                finally:
-                    link.lock.release()
+            if error is None and not link.closed:
+                with contextlib.suppress(TimedOutError), link.turn(0):
+                    self._acknowledge()
         finally:
             self.close()
 

@@ -54,6 +54,7 @@ class Sender:
         self._frame = ctypes.create_string_buffer(frame_bytes)
         self._offered = self._dropped = 0
         self._told_of_rejection = False
+        self._loss = ""
         self._link = link = Link(
             _native.SENDER,
             _native.Options(
@@ -92,7 +93,7 @@ class Sender:
         link = self._link
         link.check_open()
         patience = link.patience(timeout)
-        with link.lock:
+        with link.turn(patience):
             samples = self._encoding.check(block)
             if len(samples) == 0:
                 return
@@ -116,28 +117,37 @@ class Sender:
         """Wait until every sample so far is acknowledged. The run goes on."""
         link = self._link
         link.check_open()
-        with link.lock:
-            self._drain(link.patience(timeout))
+        patience = link.patience(timeout)
+        with link.turn(patience):
+            self._drain(patience)
 
     def close(self, timeout: float | None = None) -> None:
         """Finish the run, and raise unless every sample was acknowledged and kept."""
         link = self._link
         if link.closed:
+            if self._loss:
+                raise Error(f"The sender is closed, and its run did not end well. {self._loss}")
             return
         link.check_open()
         patience = link.patience(timeout)
-        with link.lock:
-            try:
+        try:
+            with link.turn(patience):
                 self._count_drops()
                 # The closing count goes once all is acknowledged, even if some were rejected.
                 self._drain(patience, finishing=True)
-            finally:
-                link.close()
-        if self._dropped:
-            raise Error(
-                f"The run is incomplete: {self._dropped} of its {self._offered} samples were "
-                "dropped when a send gave up. Raise backlog_bytes or timeout."
-            )
+            if self._dropped:
+                raise Error(
+                    f"The run is incomplete: {self._dropped} of its {self._offered} samples were "
+                    "dropped when a send gave up. Raise backlog_bytes or timeout."
+                )
+        except Error as error:
+            self._loss = str(error)
+            raise
+        except KeyboardInterrupt:
+            self.abort(min(_SECONDS_AFTER_CTRL_C, patience))
+            raise
+        finally:
+            link.close()
 
     def abort(self, timeout: float | None = None) -> None:
         """End the run without marking it complete, after a wait for what was sent so far."""
@@ -147,21 +157,13 @@ class Sender:
         patience = link.patience(timeout)
         try:
             # If another thread is sending, closing the link is what stops it.
-            if link.lock.acquire(blocking=False):
-                try:
-                    with contextlib.suppress(Error):
-                        self._drain(patience)
-                finally:
-                    link.lock.release()
+            with contextlib.suppress(Error), link.turn(0):
+                self._drain(patience)
         finally:
             link.close()
         if unsure := link.report.unacknowledged + link.report.rejected:
-            warnings.warn(
-                f"The run was aborted, and {unsure} of its samples may not be in Kafka. "
-                f"{_CHECK_SOURCE}",
-                LossWarning,
-                stacklevel=2,
-            )
+            self._loss = f"The run was aborted, and {unsure} of its samples may not be in Kafka."
+            warnings.warn(f"{self._loss} {_CHECK_SOURCE}", LossWarning, stacklevel=2)
 
     def __enter__(self) -> "Sender":
         self._link.check_open()

@@ -66,7 +66,7 @@ class Table:
         link, room = self._link, self._rows.room
         link.check_open()
         patience = link.patience(timeout)
-        with link.lock:
+        with link.turn(patience):
             if len(self._slots) == _MOST_REMEMBERED_SLOTS:
                 self._slots.clear()
             slot = self._slots.setdefault(name, ctypes.c_uint32())
