@@ -17,7 +17,7 @@ RUN apt-get update \
 
 FROM system AS unpacked
 COPY --from=kafka /opt/kafka/libs /out/kafka/libs
-COPY target/dist/*.zip /zips/
+COPY target/dist/kafka-connect-rdma-*.zip target/dist/rdma-connect-cli-*.zip /zips/
 # Kafka's own scripts leave the file connectors out too: they let a REST caller read any file.
 RUN rm -f /out/kafka/libs/connect-file-*.jar \
     && mkdir /out/plugins \

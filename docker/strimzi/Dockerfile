@@ -10,7 +10,7 @@ FROM ${JAVA_IMAGE} AS java
 
 FROM ${BASE_IMAGE} AS unpacked
 USER root
-COPY target/dist/*.zip /zips/
+COPY target/dist/kafka-connect-rdma-*.zip target/dist/rdma-connect-cli-*.zip /zips/
 RUN unzip -q '/zips/*.zip' -d /zips \
     && mv -T /zips/kafka-connect-rdma-*/ /plugin \
     && mv -T /zips/rdma-connect-cli-*/ /cli

@@ -22,6 +22,7 @@ class UpTest {
           up --rest-port 0          | --rest-port is 0
           up --kafka-port 65535     | --controller-port is 65536
           up --rest-port 9093       | Two ports are the same
+          up --broker-property log.dirs=/srv | Choose that with --data
           up --data /srv/a,b        | has a comma
           """)
   void aWrongOptionIsNamed(String words, String message) {

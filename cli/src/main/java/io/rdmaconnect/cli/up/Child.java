@@ -6,6 +6,7 @@ import io.rdmaconnect.cli.console.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,6 +53,10 @@ final class Child implements AutoCloseable {
 
   void start() {
     try {
+      if (Files.exists(output)) {
+        Files.move(
+            output, output.resolveSibling(name + ".out.1"), StandardCopyOption.REPLACE_EXISTING);
+      }
       process = builder.start();
       startedNanos = System.nanoTime();
     } catch (IOException e) {
@@ -83,8 +88,8 @@ final class Child implements AutoCloseable {
         status == 128 + 9
             ? " It was killed, perhaps by the kernel for lack of memory."
             : lastCause();
-    return "The %s ended with status %d.%s See %s and %s.log beside it."
-        .formatted(name, status, cause, output, name);
+    return "The %s ended with status %d.%s See %s (which a restart renames to %s.out.1) and %s.log beside it."
+        .formatted(name, status, cause, output, name, name);
   }
 
   private String lastCause() {

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** The connectors of the worker that {@code up} has started. */
@@ -23,15 +25,20 @@ final class Connectors implements AutoCloseable {
   }
 
   boolean workerAnswers() {
+    return ask(() -> client.get(client.first(), "/health").isPresent()).orElse(false);
+  }
+
+  /** Empty while the worker is starting, rebalancing or stopped, and must be asked again. */
+  private static <T> Optional<T> ask(Supplier<T> question) {
     try {
-      return client.get(client.first(), "/health").isPresent();
-    } catch (Failure notYet) {
-      return false;
+      return Optional.of(question.get());
+    } catch (Failure notNow) {
+      return Optional.empty();
     }
   }
 
   /** The config that the worker holds under this name. */
-  Optional<Map<String, String>> stored(String name) {
+  private Optional<Map<String, String>> stored(String name) {
     return client
         .get(client.first(), pathOf(name) + "/config")
         .map(
@@ -42,17 +49,32 @@ final class Connectors implements AutoCloseable {
   }
 
   /**
-   * Makes or changes a connector. Returns false if the worker is rebalancing, and must be asked
-   * again.
+   * Makes or changes a connector, and returns the config that it now has. It is empty if the worker
+   * must be asked again.
+   *
+   * @param merge makes that config from the wanted one and the stored keys
    */
-  boolean put(ConnectorConfig config) {
+  Optional<ConnectorConfig> put(
+      ConnectorConfig wanted,
+      BiFunction<ConnectorConfig, Map<String, String>, ConnectorConfig> merge) {
+    return ask(() -> stored(wanted.name()))
+        .flatMap(
+            stored -> {
+              ConnectorConfig config = stored.map(keys -> merge.apply(wanted, keys)).orElse(wanted);
+              return put(config, stored.orElse(Map.of())) ? Optional.of(config) : Optional.empty();
+            });
+  }
+
+  private boolean put(ConnectorConfig config, Map<String, String> stored) {
     Map<String, String> keys = new TreeMap<>(config.keys());
     keys.put("name", config.name());
     // Putting the same config would restart its tasks.
-    if (stored(config.name()).equals(Optional.of(keys))) {
+    if (stored.equals(keys)) {
       return true;
     }
-    Optional<String> refusal = client.put(pathOf(config.name()) + "/config", keys);
+    Optional<String> refusal =
+        ask(() -> client.put(pathOf(config.name()) + "/config", keys))
+            .orElse(Optional.of("Request timed out"));
     if (refusal.isPresent()
         && !refusal
             .get()
@@ -67,12 +89,13 @@ final class Connectors implements AutoCloseable {
   }
 
   boolean hasStatus(String name) {
-    return client.get(client.first(), pathOf(name) + "/status").isPresent();
+    return ask(() -> client.get(client.first(), pathOf(name) + "/status").isPresent())
+        .orElse(false);
   }
 
-  /** Each of the plugin's tasks, as {@code status} gives them. */
-  List<ObjectNode> tasks() {
-    return new ClusterStatus(client).tasks();
+  /** Each of the plugin's tasks, as {@code status} gives them, if the worker answers. */
+  Optional<List<ObjectNode>> tasks() {
+    return ask(() -> new ClusterStatus(client).tasks());
   }
 
   private static String pathOf(String name) {

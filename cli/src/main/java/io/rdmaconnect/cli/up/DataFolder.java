@@ -59,7 +59,9 @@ final class DataFolder implements AutoCloseable {
 
   long freeBytes() {
     try {
-      return Files.getFileStore(path).getUsableSpace();
+      // The log may be a link to another disk.
+      Path log = path.resolve(KAFKA_LOG);
+      return Files.getFileStore(Files.exists(log) ? log : path).getUsableSpace();
     } catch (IOException e) {
       throw Failure.cannot("read the free space of " + path, e);
     }

@@ -26,6 +26,7 @@ final class Supervisor implements AutoCloseable {
   private final Child format;
   private final Child broker;
   private final Child worker;
+  private boolean wantsWorker;
 
   Supervisor(
       Console console,
@@ -59,12 +60,7 @@ final class Supervisor implements AutoCloseable {
   }
 
   boolean startWorker(BooleanSupplier answers) {
-    while (!hasRoom()) {
-      if (!pause()) {
-        return false;
-      }
-    }
-    worker.start();
+    wantsWorker = true;
     return await("the worker", answers);
   }
 
@@ -72,6 +68,10 @@ final class Supervisor implements AutoCloseable {
     long start = System.nanoTime();
     long reports = 0;
     while (!done.getAsBoolean()) {
+      if (wantsWorker && !worker.isStarted()) {
+        // It waits for room on the disk, for as long as that takes.
+        start = System.nanoTime();
+      }
       Duration waited = Duration.ofNanos(System.nanoTime() - start);
       if (waited.compareTo(START_DEADLINE) > 0) {
         throw Failure.of(
@@ -91,16 +91,17 @@ final class Supervisor implements AutoCloseable {
   /** Returns when the user stops it. */
   void keepRunning() {
     while (pause()) {
-      if (!hasRoom()) {
-        worker.close();
-      } else if (!worker.isStarted()) {
-        worker.start();
-      }
+      // Each pause looks after the children and the disk.
     }
   }
 
-  private boolean hasRoom() {
-    return disk.observe(System.nanoTime(), data.freeBytes());
+  /** The worker runs only while the disk has room. */
+  private void followDisk() {
+    if (!disk.observe(System.nanoTime(), data.freeBytes())) {
+      worker.close();
+    } else if (!worker.isStarted()) {
+      worker.start();
+    }
   }
 
   private boolean pause() {
@@ -117,6 +118,9 @@ final class Supervisor implements AutoCloseable {
         console.say(child.describeEnd() + " Starting it again.");
         child.start();
       }
+    }
+    if (wantsWorker) {
+      followDisk();
     }
     return true;
   }

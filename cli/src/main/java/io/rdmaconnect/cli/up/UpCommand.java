@@ -1,7 +1,5 @@
 package io.rdmaconnect.cli.up;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rdmaconnect.cli.console.Console;
 import io.rdmaconnect.cli.console.Failure;
 import io.rdmaconnect.cli.doctor.ConnectorConfig;
@@ -27,9 +25,7 @@ import picocli.CommandLine.Parameters;
     footer = "%nExample: rdma-connect up --data /srv/lab")
 public final class UpCommand implements Callable<Integer> {
   private static final Duration TASK_START = Duration.ofSeconds(60);
-  private static final Set<String> STARTING =
-      Set.of("NO_TASKS", "UNASSIGNED", "RESTARTING", "UNKNOWN");
-  private static final Set<String> BROKEN = Set.of("FAILED", "CANNOT_LISTEN");
+  private static final Set<String> LOG_FOLDERS = Set.of("log.dir", "log.dirs", "metadata.log.dir");
 
   @Option(
       names = "--data",
@@ -75,6 +71,10 @@ public final class UpCommand implements Callable<Integer> {
   public Integer call() {
     ports.requireValid();
     Ports.requirePort("--rdma-port", rdmaPort);
+    if (brokerProperties.keySet().stream().anyMatch(LOG_FOLDERS::contains)) {
+      throw Failure.usage(
+          "up keeps the broker's log in its own folder, whose disk it watches. Choose that with --data.");
+    }
     Path path = folder.toAbsolutePath().normalize();
     List<ConnectorConfig> configs =
         files.isEmpty()
@@ -87,12 +87,14 @@ public final class UpCommand implements Callable<Integer> {
       console.say("Starting Kafka in " + path);
       try (var kafka =
               new Supervisor(console, installation.kafka(), data, broker(), worker(installation));
-          var connectors = new Connectors(ports.workerUrl())) {
+          var connectors = new Connectors(ports.workerUrl());
+          var tasks = new TaskWatch(console::say)) {
         if (kafka.startBroker(ports::brokerListens)
             && kafka.startWorker(connectors::workerAnswers)) {
-          List<ConnectorConfig> posted =
-              files.isEmpty() ? keepingChanges(configs, connectors) : configs;
-          if (post(posted, kafka, connectors)) {
+          List<ConnectorConfig> posted = new ArrayList<>();
+          if (post(configs, posted, kafka, connectors) && awaitTasks(posted, kafka, connectors)) {
+            connectors.tasks().ifPresent(started -> tasks.observe(started, true));
+            tasks.start(connectors);
             console.print(NextSteps.of(installation, path, ports, posted));
             kafka.keepRunning();
           }
@@ -121,52 +123,41 @@ public final class UpCommand implements Callable<Integer> {
     return List.copyOf(byName.values());
   }
 
-  private static List<ConnectorConfig> keepingChanges(
-      List<ConnectorConfig> recorders, Connectors connectors) {
-    return recorders.stream()
-        .map(
-            wanted ->
-                connectors
-                    .stored(wanted.name())
-                    .map(stored -> Recorders.keepingChanges(wanted, stored))
-                    .orElse(wanted))
-        .toList();
-  }
-
-  /** Waits for the tasks too, and names each that does not work. The others record all the same. */
-  private boolean post(List<ConnectorConfig> configs, Supervisor kafka, Connectors connectors) {
-    if (!configs.stream()
+  /** Adds each config to {@code posted} as the worker now has it. */
+  private boolean post(
+      List<ConnectorConfig> configs,
+      List<ConnectorConfig> posted,
+      Supervisor kafka,
+      Connectors connectors) {
+    return configs.stream()
         .allMatch(
             config ->
-                kafka.await("the worker to take " + config.name(), () -> connectors.put(config)))) {
-      return false;
-    }
+                kafka.await(
+                    "the worker to take " + config.name(),
+                    () ->
+                        connectors
+                            .put(
+                                config,
+                                files.isEmpty() ? Recorders::keepingChanges : (wanted, _) -> wanted)
+                            .map(posted::add)
+                            .isPresent()));
+  }
+
+  /** It goes on without a task that is slow to start, since the others record all the same. */
+  private static boolean awaitTasks(
+      List<ConnectorConfig> configs, Supervisor kafka, Connectors connectors) {
     long deadline = System.nanoTime() + TASK_START.toNanos();
-    if (!kafka.await(
+    return kafka.await(
         "the tasks to start",
-        () -> System.nanoTime() - deadline > 0 || haveStarted(configs, connectors))) {
-      return false;
-    }
-    for (ObjectNode task : connectors.tasks()) {
-      if (isIn(STARTING, task) || isIn(BROKEN, task)) {
-        console.say(
-            "The connector %s is NOT WORKING: %s. %s"
-                .formatted(
-                    task.path("connector").asText(),
-                    task.path("condition").asText(),
-                    task.path("detail").asText()));
-      }
-    }
-    return true;
+        () -> System.nanoTime() - deadline > 0 || haveStarted(configs, connectors));
   }
 
   private static boolean haveStarted(List<ConnectorConfig> configs, Connectors connectors) {
     return configs.stream().allMatch(config -> connectors.hasStatus(config.name()))
-        && connectors.tasks().stream().noneMatch(task -> isIn(STARTING, task));
-  }
-
-  private static boolean isIn(Set<String> conditions, JsonNode task) {
-    return conditions.contains(task.path("condition").asText());
+        && connectors
+            .tasks()
+            .filter(tasks -> tasks.stream().noneMatch(TaskWatch::isStarting))
+            .isPresent();
   }
 
   private Map<String, String> broker() {
