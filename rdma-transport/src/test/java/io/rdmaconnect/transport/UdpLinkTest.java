@@ -149,6 +149,17 @@ class UdpLinkTest extends LinkFixture {
   }
 
   @Test
+  void aSenderMovesOnToTheAddressAtWhichSomebodyListens() throws IOException {
+    Inbound in = listening(address);
+    Outbound out = dialling("127.0.0.1:" + freePort() + "," + address);
+
+    IntStream.range(0, 3).forEach(i -> offer(out, numbered(i)));
+    user.pollFor(in, 3);
+
+    assertThat(numbersOf(user)).containsExactly(0, 1, 2);
+  }
+
+  @Test
   void anEmptyValueIsRefused() {
     Outbound out = dialling(address);
 

@@ -145,6 +145,10 @@ final class UdpOutboundChannel implements OutboundMessageChannel {
     return fault != null;
   }
 
+  @Nullable LinkException fault() {
+    return fault;
+  }
+
   private void trySend() {
     try {
       if (port.socket.send(unsent, target) > 0) {
@@ -164,7 +168,8 @@ final class UdpOutboundChannel implements OutboundMessageChannel {
                 + " up. Start the receiver first.");
       }
     } catch (IOException e) {
-      throw cannotSend(target, e);
+      fault = cannotSend(target, e);
+      throw fault;
     }
   }
 }

@@ -24,6 +24,7 @@ public final class UdpSenderFactory implements ConnectionFactory {
   private final LinkSettings settings;
   private final HostLookups lookups = new HostLookups();
   private @Nullable Handover dialled;
+  private @Nullable UdpOutboundChannel lastChannel;
 
   public UdpSenderFactory(Waiter waiter, NanoClock clock, LinkSettings settings) {
     this.waiter = waiter;
@@ -46,6 +47,7 @@ public final class UdpSenderFactory implements ConnectionFactory {
 
   @Override
   public Attempt dial(Address address, Outcome outcome) {
+    moveOnAfterFault();
     InetSocketAddress remote = lookups.take((Address.Network) address, false);
     MulticastGroup group =
         settings.addresses().multicastGroup() == null
@@ -54,11 +56,12 @@ public final class UdpSenderFactory implements ConnectionFactory {
     InetSocketAddress target = group == null ? remote : group.address();
     Handover handover =
         Resources.build(
-            owner ->
-                new Handover(
-                    new UdpConnection(address.toString(), owner),
-                    new UdpOutboundChannel(open(owner, target, group), target, clock, outcome),
-                    outcome));
+            owner -> {
+              var channel =
+                  new UdpOutboundChannel(open(owner, target, group), target, clock, outcome);
+              lastChannel = channel;
+              return new Handover(new UdpConnection(address.toString(), owner), channel, outcome);
+            });
     dialled = handover;
     waiter.wake();
     return handover;
@@ -73,6 +76,15 @@ public final class UdpSenderFactory implements ConnectionFactory {
 
   @Override
   public void close() {}
+
+  /** A link tries its next address only when a dial fails, and on UDP only a datagram can. */
+  private void moveOnAfterFault() {
+    LinkException fault = lastChannel == null ? null : lastChannel.fault();
+    lastChannel = null;
+    if (fault != null && settings.addresses().connect().size() > 1) {
+      throw fault;
+    }
+  }
 
   private UdpPort open(Resources owner, InetSocketAddress target, @Nullable MulticastGroup group) {
     InetSocketAddress local = localAddressFor(target);
