@@ -41,6 +41,9 @@ public enum FormatKey implements Declared {
   FAKE(
       declare("format.fake", Rule.flag(), "false"),
       "raw, gtnet: whether sequence, seconds and nanoseconds stand before the values."),
+  VECTORIZED(
+      declare("format.vectorized", Rule.flag(), "false"),
+      "raw, gtnet: whether a message may hold several samples, as with VILLASnode's vectorize. It needs format.fake and signals."),
   DEV_ID(
       declare("format.dev_id", Rule.integer(Short.MIN_VALUE, Short.MAX_VALUE), "0"),
       "opal.asyncip: the device id to write."),

@@ -79,7 +79,7 @@ class FormatSettingsTest {
   @Test
   void eachFormatTakesItsOwnOptions() {
     assertThat(optionsOf("villas.web")).containsExactly("source_index", "validate_source_index");
-    assertThat(optionsOf(" GTNET ")).containsExactly("bits", "endianess", "fake");
+    assertThat(optionsOf(" GTNET ")).containsExactly("bits", "endianess", "fake", "vectorized");
     assertThat(optionsOf("json.kafka")).containsExactly("indent", "compact", "schema");
     assertThat(optionsOf("villas.human")).contains("delimiter").doesNotContain("separator");
     assertThat(optionsOf("bytes")).isEmpty();

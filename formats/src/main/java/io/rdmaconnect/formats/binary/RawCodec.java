@@ -26,6 +26,7 @@ public final class RawCodec extends FramedCodec {
   private final int bits;
   private final int width;
   private final boolean fake;
+  private final boolean vectorized;
   private final int headerPlaces;
   private final int declaredPlaces;
 
@@ -39,6 +40,11 @@ public final class RawCodec extends FramedCodec {
     bits = settings.number(FormatKey.BITS);
     width = bits / Byte.SIZE;
     fake = settings.flag(FormatKey.FAKE);
+    vectorized = settings.flag(FormatKey.VECTORIZED);
+    if (vectorized && !fake) {
+      throw new FormatException(
+          "The samples of one message need sequence numbers of their own. Set format.fake at both ends, or remove format.vectorized.");
+    }
     headerPlaces = fake ? FAKE_PLACES : 0;
     declaredPlaces =
         signals.list().stream()
@@ -66,7 +72,7 @@ public final class RawCodec extends FramedCodec {
 
   @Override
   public boolean holdsSeveral() {
-    return false;
+    return vectorized;
   }
 
   @Override
@@ -109,8 +115,13 @@ public final class RawCodec extends FramedCodec {
     int length = to - from;
     if (signals.isDeclared() && length != frameBytes(bytes, from)) {
       throw new FormatException(
-          "The %d signals make a sample of %d bytes. Make signals, format.bits and format.fake match the sender's."
-              .formatted(signals.size(), frameBytes(bytes, from)));
+          "The %d signals make a sample of %d bytes. Make signals, format.bits and format.fake match the sender's.%s"
+              .formatted(
+                  signals.size(),
+                  frameBytes(bytes, from),
+                  length > 0 && length % frameBytes(bytes, from) == 0
+                      ? " If it sends several samples in a message, see format.vectorized."
+                      : ""));
     }
     require(Math.max(1, headerPlaces) * width, length);
     if (length % width != 0) {
