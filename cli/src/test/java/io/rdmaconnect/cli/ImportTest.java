@@ -84,7 +84,7 @@ class ImportTest {
             "measurements: Not carried over: out.vectorize",
             "measurements: Not carried over: out.signals.init",
             "setpoints: Not carried over: in.hooks")
-        .doesNotContain("max_wrs", "address", "use_fallback");
+        .doesNotContain("max_wrs", ".address:", "use_fallback");
     assertThat(run("feeder.json").err())
         .contains("in.poll_mode", "out.max_wrs: 1000000 is not", "spare: Not carried over");
   }
@@ -149,6 +149,87 @@ class ImportTest {
 
     assertThat(command.err()).contains(message);
     assertThat(command.out()).isEmpty();
+  }
+
+  @Test
+  void aSocketNodeGetsAConnectorAndATopicForEachDirection() throws IOException {
+    Map<String, Map<String, String>> configs = configs(run("sockets.conf"));
+
+    assertThat(configs).containsOnlyKeys("loop-source", "loop-sink", "card-source", "target-sink");
+    assertThat(configs.get("loop-source"))
+        .containsOnly(
+            Map.entry("connector.class", "io.rdmaconnect.connector.RdmaSourceConnector"),
+            Map.entry("tasks.max", "1"),
+            Map.entry("topic", "loop"),
+            Map.entry("rdma.transport", "udp"),
+            Map.entry("rdma.listen", "192.0.2.1:12000"),
+            Map.entry("format", "villas.binary"),
+            Map.entry("signals", "2f1i"));
+    assertThat(configs.get("loop-sink"))
+        .containsEntry("topics", "loop-in")
+        .containsEntry("rdma.connect", "192.0.2.2:12001")
+        .containsEntry("rdma.udp.bind", "192.0.2.1:12000")
+        .containsEntry("signals", "1f")
+        .containsKey("rdma.send.rate.limit");
+  }
+
+  @Test
+  void aSocketNodesGroupAndFormatOptionsAreCarriedOverAndTheRestIsNamed() throws IOException {
+    Invocation command = run("sockets.conf");
+
+    assertThat(configs(command).get("card-source"))
+        .containsEntry("rdma.multicast.group", "239.1.2.3:12002")
+        .containsEntry("format", "gtnet")
+        .containsEntry("format.fake", "true")
+        .containsEntry("format.vectorized", "true");
+    assertThat(configs(command).get("target-sink"))
+        .containsEntry("rdma.multicast.group", "239.1.2.4:12005")
+        .containsEntry("format.dev_id", "9");
+    assertThat(command.err())
+        .contains(
+            "wire: Not carried over: its layer is eth",
+            "loop: Not carried over: out.netem",
+            "card: Not carried over: format.ts_received",
+            "target: Not carried over: in.multicast.ttl");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "gtnet.fake, gtnet, format.fake, true",
+    "raw.64.le, raw, format.bits, 64",
+    "raw.32.be, raw, format.endianess, big"
+  })
+  void anOldFormatsNameGivesItsOptions(String old, String format, String key, String value)
+      throws IOException {
+    Path file = socketNode("format = \"" + old + "\", out = { address = \"192.0.2.1:1\" }");
+
+    assertThat(configs(Invocation.start("import-villas ?", file).exits(0)).get("n-source"))
+        .containsEntry("format", format)
+        .containsEntry(key, value);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          out = { vectorize = 1 }                                               | out.address is missing
+          format = "iotagent_ul", out = { address = "192.0.2.1:1" }             | do not have
+          format = "gtnet", out = { address = "192.0.2.1:1", vectorize = 2 }    | nothing to tell them apart
+          format = { type = "raw", bits = 128 }, out = { address = "192.0.2.1:1" } | format.bits
+          out = { address = "192.0.2.1:1", signals = "1b" }                     | boolean
+          """)
+  void refusesASocketNodeThatNoConnectorCouldRead(String settings, String message)
+      throws IOException {
+    Invocation command = Invocation.start("import-villas ?", socketNode(settings)).exits(1);
+
+    assertThat(command.err()).contains("Cannot import n: ", message);
+  }
+
+  private Path socketNode(String settings) throws IOException {
+    return Files.writeString(
+        folder.resolve("rig.conf"),
+        "nodes = { n = { type = \"socket\", in = { address = \"*:2\" }, " + settings + " } }");
   }
 
   private static Invocation run(String name) {

@@ -1,5 +1,6 @@
 package io.rdmaconnect.cli.doctor;
 
+import io.rdmaconnect.cli.options.CommandConfig;
 import io.rdmaconnect.transport.Address;
 import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.Host;
@@ -50,6 +51,19 @@ final class Diagnostics {
                         "A source and a sink with their defaults")));
   }
 
+  /** Checks that this host could run a source on udp with these keys. */
+  void checkHostForUdp(Map<String, String> keys) {
+    LinkSettings source =
+        new CommandConfig(keys)
+            .option("--transport", LinkKey.TRANSPORT.key(), "udp")
+            .option(
+                "--transport",
+                LinkKey.LISTEN.key(),
+                keys.getOrDefault(LinkKey.LISTEN.key(), "0.0.0.0:1"))
+            .link(Direction.INBOUND);
+    report.add(UdpChecks.receiveBuffer(source.udp()));
+  }
+
   /** Checks that this host could run the connector, with this many peers on a source. */
   void checkConnector(ConnectorConfig config, int peers) {
     int problemsBefore = report.problems();
@@ -72,7 +86,9 @@ final class Diagnostics {
 
   /** Checks that the peer in {@code rdma.connect} answers. */
   void checkPeer(Map<String, String> keys, Transport transport) {
-    if (transport == Transport.SHM || verbs().isPresent()) {
+    if (transport == Transport.UDP) {
+      report.add(UdpChecks.peer(keys, timeout));
+    } else if (transport == Transport.SHM || verbs().isPresent()) {
       report.add(new PeerProbe(keys, timeout).run());
     }
   }
@@ -81,6 +97,10 @@ final class Diagnostics {
     List<Address> listen = settings.addresses().listen();
     if (settings.transport() == Transport.SHM) {
       listen.forEach(address -> report.add(BindProbe.run(Transport.SHM, address, timeout)));
+      return;
+    }
+    if (settings.transport() == Transport.UDP) {
+      UdpChecks.link(settings, direction, timeout).forEach(report::add);
       return;
     }
     HostChecks host = verbs().orElse(null);

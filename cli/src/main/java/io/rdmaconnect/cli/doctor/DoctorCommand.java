@@ -50,7 +50,8 @@ public final class DoctorCommand implements Callable<Integer> {
       names = "--transport",
       paramLabel = "TRANSPORT",
       completionCandidates = Choices.Transports.class,
-      description = "With --connect: rc, ud or shm. Default: rc, or shm for a path.")
+      description =
+          "With --connect: rc, ud, shm or udp. Default: rc, or shm for a path. udp alone checks this host for udp.")
   @Nullable String transport;
 
   @Option(
@@ -101,6 +102,8 @@ public final class DoctorCommand implements Callable<Integer> {
     }
     if (peerTransport != null) {
       diagnostics.checkPeer(keys.asMap(), peerTransport);
+    } else if (checksHostForUdp()) {
+      diagnostics.checkHostForUdp(connectorKeys);
     } else if (config == null) {
       diagnostics.checkHost();
     }
@@ -108,8 +111,12 @@ public final class DoctorCommand implements Callable<Integer> {
     return report.problems() == 0 ? 0 : Failure.FAILED;
   }
 
+  private boolean checksHostForUdp() {
+    return connect == null && config == null && "udp".equalsIgnoreCase(transport);
+  }
+
   private void checkUsage() {
-    if (connect == null && (transport != null || protocol != null)) {
+    if (connect == null && !checksHostForUdp() && (transport != null || protocol != null)) {
       throw Failure.usage("--transport and --protocol describe a peer. Add --connect ADDRESS.");
     }
     if (connect != null && connect.contains(",")) {

@@ -27,14 +27,14 @@ public final class LinkOptions {
   @Option(
       names = "--multicast",
       paramLabel = "GROUP:PORT",
-      description = "Use a multicast group, on ud. --listen picks the interface.")
+      description = "Use a multicast group, on ud or udp. --listen picks the interface.")
   @Nullable String multicast;
 
   @Option(
       names = "--transport",
       paramLabel = "TRANSPORT",
       completionCandidates = Choices.Transports.class,
-      description = "rc, ud or shm. Default: rc, or what the address needs.")
+      description = "rc, ud, shm or udp. Default: rc, or what the address needs.")
   @Nullable String transport;
 
   @Option(

@@ -198,7 +198,7 @@ final class Receiver implements InboundHandler {
     metrics.dropped += count;
     drops.warn(
         () ->
-            "Dropped %d records from %s: the output is too slow. Raise -X rdma.buffer.bytes, or let a ring hold the sender back."
+            "Dropped %d records from %s: the output is too slow, or on udp the socket's buffer was full. Raise -X rdma.buffer.bytes, or let a ring hold the sender back."
                 .formatted(count, stream.name()));
   }
 

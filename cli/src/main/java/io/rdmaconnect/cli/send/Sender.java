@@ -12,6 +12,7 @@ import io.rdmaconnect.transport.OutboundRecord;
 import io.rdmaconnect.transport.Protocol;
 import io.rdmaconnect.transport.RecordRefusedException;
 import io.rdmaconnect.transport.Rejections;
+import io.rdmaconnect.transport.Transport;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 
@@ -143,10 +144,7 @@ public final class Sender {
       monitor.restartTimeout();
     }
     if (monitor.hasTimedOut()) {
-      throw monitor.timedOut(
-          status,
-          "The peer is connected, but takes no records. See whether its connector is paused or its"
-              + " Kafka is down, or raise --timeout.");
+      throw monitor.timedOut(status, whyConnectedPeerTakesNothing());
     }
     Rejections rejections = link.rejections();
     if (rejections.count() > 0 && !warnedOfRejections) {
@@ -156,6 +154,14 @@ public final class Sender {
     if (monitor.claimProgressLine()) {
       console.say("So far: " + acknowledged + " records" + monitor.throughput() + ".");
     }
+  }
+
+  /** A UDP link counts as connected during each of its tries. */
+  private String whyConnectedPeerTakesNothing() {
+    return settings.transport() == Transport.UDP
+        ? "Most likely nobody is listening there. Start the receiver, or raise --timeout."
+        : "The peer is connected, but takes no records. See whether its connector is paused or its"
+            + " Kafka is down, or raise --timeout.";
   }
 
   private String summary() {

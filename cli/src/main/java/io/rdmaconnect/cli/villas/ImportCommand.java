@@ -16,6 +16,7 @@ import io.rdmaconnect.transport.LinkKey;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -28,7 +29,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "import-villas",
     description = {
-      "Prints the connector configs that pair with a VILLASnode config's infiniband nodes.",
+      "Prints the connector configs that pair with a VILLASnode config's infiniband and UDP socket nodes.",
       "They are a JSON array of REST bodies. Standard error names each setting that is not carried"
           + " over. It exits 1 if a node cannot be imported."
     },
@@ -40,7 +41,7 @@ public final class ImportCommand implements Callable<Integer> {
   @Option(
       names = "--villas-host",
       paramLabel = "HOST",
-      description = "Where to dial a node whose in.address is 0.0.0.0.")
+      description = "Where to dial a node whose in.address is 0.0.0.0 or *.")
   @Nullable String villasHost;
 
   private final Console console;
@@ -52,24 +53,37 @@ public final class ImportCommand implements Callable<Integer> {
   @Override
   public Integer call() throws JsonProcessingException {
     JsonNode config = ConfigFile.read(file);
-    List<String> nodes = infinibandNodes(config);
+    List<String> nodes = pairableNodes(config);
     if (nodes.isEmpty()) {
       throw Failure.of(
-          file + " has no node to import. One stands under nodes, with type = \"infiniband\".");
+          file
+              + " has no node to import. One stands under nodes, with type = \"infiniband\", or \"socket\" on UDP.");
     }
-    List<NodeImport.Connector> connectors = new ArrayList<>();
+    // Beside infiniband nodes, a socket node is most often their simulator's, and needs no peer.
+    boolean hasInfiniband = nodes.stream().anyMatch(name -> !isSocket(config, name));
+    List<ConnectorDraft.Connector> connectors = new ArrayList<>();
     List<String> refusals = new ArrayList<>();
     for (String name : nodes) {
-      List<String> notes = new ArrayList<>();
+      List<ConnectorDraft.Connector> paired = new ArrayList<>();
+      Set<String> notes = new LinkedHashSet<>();
       try {
-        NodeImport.Connector connector =
-            new NodeImport(name, config, villasHost, notes::add).toConnector();
-        connectors.add(connector);
-        notes.forEach(note -> console.say(name + ": " + note));
-        noteSharedAddress(name, connector, nodes, config);
+        if (isSocket(config, name)) {
+          new SocketImport(name, config, villasHost, notes::add).pair(paired::add);
+        } else {
+          paired.add(new InfinibandImport(name, config, villasHost, notes::add).toConnector());
+        }
       } catch (Failure e) {
-        refusals.add("Cannot import " + SafeText.oneLine(name) + ": " + e.getMessage());
+        if (hasInfiniband && isSocket(config, name)) {
+          console.say(name + ": Not carried over: " + e.getMessage());
+        } else {
+          refusals.add("Cannot import " + SafeText.oneLine(name) + ": " + e.getMessage());
+        }
       }
+      if (!paired.isEmpty()) {
+        notes.forEach(note -> console.say(name + ": " + note));
+      }
+      paired.forEach(connector -> noteSharedAddress(name, connector, nodes, config));
+      connectors.addAll(paired);
     }
     if (!connectors.isEmpty()) {
       console.print(restBodies(connectors) + "\n");
@@ -80,12 +94,21 @@ public final class ImportCommand implements Callable<Integer> {
     return 0;
   }
 
-  private List<String> infinibandNodes(JsonNode config) {
+  private static boolean isSocket(JsonNode config, String node) {
+    return config.path("nodes").path(node).path("type").asText().equals("socket");
+  }
+
+  private List<String> pairableNodes(JsonNode config) {
     List<String> names = new ArrayList<>();
     for (var node : config.path("nodes").properties()) {
       String type = node.getValue().path("type").asText("none");
-      if (!type.equals("infiniband")) {
+      String layer = node.getValue().path("layer").asText("udp");
+      if (!type.equals("infiniband") && !type.equals("socket")) {
         console.say(node.getKey() + ": Not carried over: its type is " + type + ".");
+      } else if (type.equals("socket") && !layer.equals("udp")) {
+        console.say(
+            "%s: Not carried over: its layer is %s, and the connectors speak only udp. Set layer = \"udp\"."
+                .formatted(node.getKey(), layer));
       } else if (!node.getValue().path("enabled").asBoolean(true)) {
         console.say(node.getKey() + ": Not carried over: it is not enabled.");
       } else {
@@ -103,7 +126,7 @@ public final class ImportCommand implements Callable<Integer> {
   }
 
   private void noteSharedAddress(
-      String name, NodeImport.Connector connector, List<String> nodes, JsonNode config) {
+      String name, ConnectorDraft.Connector connector, List<String> nodes, JsonNode config) {
     String listen = connector.config().get(LinkKey.LISTEN.key());
     for (String other : nodes) {
       if (config.path("nodes").path(other).at("/in/address").asText().equals(listen)) {
@@ -114,11 +137,11 @@ public final class ImportCommand implements Callable<Integer> {
     }
   }
 
-  private static String restBodies(List<NodeImport.Connector> connectors)
+  private static String restBodies(List<ConnectorDraft.Connector> connectors)
       throws JsonProcessingException {
     ArrayNode bodies = JsonNodeFactory.instance.arrayNode();
     Set<String> names = new HashSet<>();
-    for (NodeImport.Connector connector : connectors) {
+    for (ConnectorDraft.Connector connector : connectors) {
       String name = connector.name();
       for (int copy = 2; !names.add(name); copy++) {
         name = connector.name() + "-" + copy;

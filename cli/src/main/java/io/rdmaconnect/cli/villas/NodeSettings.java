@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One node's settings, by paths such as {@code in.address}. It tracks which were read. */
 final class NodeSettings {
@@ -28,6 +29,15 @@ final class NodeSettings {
   JsonNode take(String path) {
     taken.add(path);
     return peek(path);
+  }
+
+  /** Takes an address, with the host in place of a wildcard. Null if that needs a host. */
+  @Nullable String takeDialable(String path, @Nullable String host) {
+    String address = take(path).asText();
+    if (!address.matches("(0\\.0\\.0\\.0|\\*|):[0-9]+")) {
+      return address;
+    }
+    return host == null ? null : host + address.substring(address.indexOf(':'));
   }
 
   List<String> unreadPaths() {

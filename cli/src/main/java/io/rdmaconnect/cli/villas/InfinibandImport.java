@@ -2,34 +2,22 @@ package io.rdmaconnect.cli.villas;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rdmaconnect.cli.console.Failure;
-import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.FormatKey;
 import io.rdmaconnect.formats.Formats;
 import io.rdmaconnect.formats.Signals;
-import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.LinkKey;
-import io.rdmaconnect.transport.LinkSettings;
-import io.rdmaconnect.transport.Protocol;
-import io.rdmaconnect.transport.SettingsException;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the connector that is the peer of one infiniband node. */
-final class NodeImport {
-  private static final String CONNECTORS = "io.rdmaconnect.connector.";
+final class InfinibandImport {
   private static final int VILLAS_MAX_VALUES = 64;
   private static final String START_DELAY_MS = "1000";
-  private static final String RATE_LIMIT = "10000";
 
   /** A deeper receive queue would lock more than 4 MiB with buffers of the default size. */
   private static final int DEEP_QUEUE = 1024;
-
-  /** A REST body. */
-  record Connector(String name, Map<String, String> config) {}
 
   private final String name;
   private final JsonNode config;
@@ -38,10 +26,12 @@ final class NodeImport {
   private final @Nullable String villasHost;
   private final Consumer<String> note;
   private final boolean forSource;
-  private final Map<String, String> keys = new LinkedHashMap<>();
+  private final ConnectorDraft draft;
+  private final Map<String, String> keys;
 
   /** The host is where to dial a node that listens on every address. Notes are for the user. */
-  NodeImport(String name, JsonNode config, @Nullable String villasHost, Consumer<String> note) {
+  InfinibandImport(
+      String name, JsonNode config, @Nullable String villasHost, Consumer<String> note) {
     this.name = name;
     this.config = config;
     this.node = new NodeSettings(config.path("nodes").path(name));
@@ -50,41 +40,28 @@ final class NodeImport {
     this.note = note;
     this.forSource =
         paths.sendsThrough(name) || (!paths.receivesThrough(name) && node.has("out.address"));
+    draft = new ConnectorDraft(name, "", forSource, note);
+    keys = draft.keys;
   }
 
   /** Throws a {@link Failure} if no connector can be this node's peer. */
-  Connector toConnector() {
+  ConnectorDraft.Connector toConnector() {
     node.take("type");
     node.take("enabled");
-    String topic = topicName();
-    keys.put("connector.class", CONNECTORS + (forSource ? "RdmaSource" : "RdmaSink") + "Connector");
-    keys.put("tasks.max", "1");
-    keys.put(forSource ? "topic" : "topics", topic);
     boolean datagrams = transport();
     put(LinkKey.PROTOCOL, "send");
     explainDirection();
     addresses(datagrams);
     keys.put(FormatKey.FORMAT.key(), Formats.DEFAULT);
-    Signals signals = signals();
-    new QueueImport(node, keys, this::notCarriedOver).carryOver(forSource);
+    Signals signals = draft.findSignals(node, config);
+    new QueueImport(node, keys, draft::notCarriedOver).carryOver(forSource);
     frameLimit(signals);
     if (!forSource) {
-      pace();
+      put(LinkKey.START_DELAY_MS, START_DELAY_MS);
+      draft.limitRate();
     }
-    node.unreadPaths().forEach(path -> notCarriedOver(path, whyNotCarried(path)));
-    try {
-      var _ =
-          LinkSettings.parse(
-              keys, forSource ? Direction.INBOUND : Direction.OUTBOUND, Protocol.SEND);
-    } catch (SettingsException e) {
-      throw Failure.of(String.valueOf(e.getMessage()).replace('\n', ' '), e);
-    }
-    return new Connector(topic + (forSource ? "-source" : "-sink"), keys);
-  }
-
-  private String topicName() {
-    String legal = name.replaceAll("[^A-Za-z0-9._-]", "_").replaceFirst("^\\.{0,2}$", "node");
-    return legal.substring(0, Math.min(legal.length(), 200));
+    node.unreadPaths().forEach(path -> draft.notCarriedOver(path, whyNotCarried(path)));
+    return draft.finish();
   }
 
   /** Sets the transport, and returns whether it is UD. */
@@ -120,7 +97,7 @@ final class NodeImport {
     if (!node.has("in.address")) {
       throw Failure.of("in.address is missing. VILLASnode needs it too: set it to host:port.");
     }
-    String own = dialable(node.take("in.address").asText());
+    String own = node.takeDialable("in.address", villasHost);
     boolean dials = node.has("out.address");
     if (datagrams && dials != forSource) {
       throw Failure.of(
@@ -139,54 +116,10 @@ final class NodeImport {
     if (own != null && (!dials || (fallsBack && !datagrams))) {
       put(LinkKey.CONNECT, own);
     } else if (fallsBack) {
-      notCarriedOver(
+      draft.notCarriedOver(
           "out.use_fallback",
           "the connector cannot dial this node, so start it before VILLASnode"
               + (datagrams ? "" : ", or give --villas-host"));
-    }
-  }
-
-  private @Nullable String dialable(String address) {
-    if (!address.matches("(0\\.0\\.0\\.0|\\*|):[0-9]+")) {
-      return address;
-    }
-    return villasHost == null ? null : villasHost + address.substring(address.indexOf(':'));
-  }
-
-  /** Finds the link's signals: the node's own list, or else that of the node that feeds it. */
-  private Signals signals() {
-    String own = forSource ? "out.signals" : "in.signals";
-    for (String path : List.of(own, "signals")) {
-      if (node.has(path)) {
-        return carrySignals(path, node.take(path));
-      }
-    }
-    String feeder = forSource ? paths.feederOf(name).orElse("") : "";
-    var feeding = new NodeSettings(config.path("nodes").path(feeder));
-    for (String path : List.of("in.signals", "signals")) {
-      if (feeding.has(path)) {
-        note.accept("Its signals are those of " + feeder + ", which feeds it.");
-        return carrySignals(feeder + "." + path, feeding.peek(path));
-      }
-    }
-    String other = forSource ? "in.signals" : "out.signals";
-    if (node.has(other)) {
-      note.accept("It has no " + own + ", so " + other + " is used.");
-      return carrySignals(other, node.take(other));
-    }
-    return Signals.UNDECLARED;
-  }
-
-  private Signals carrySignals(String path, JsonNode list) {
-    try {
-      Signals signals = SignalLists.read(list, part -> note.accept(notCarried(path + "." + part)));
-      if (signals.isDeclared()) {
-        keys.put(FormatKey.SIGNALS.key(), signals.toString());
-      }
-      return signals;
-    } catch (FormatException e) {
-      // Without their types, the values would be read as floats, and so be wrong.
-      throw Failure.of(path + ": " + e.getMessage(), e);
     }
   }
 
@@ -206,16 +139,7 @@ final class NodeImport {
     }
   }
 
-  private void pace() {
-    put(LinkKey.START_DELAY_MS, START_DELAY_MS);
-    put(LinkKey.RATE_LIMIT, RATE_LIMIT);
-    note.accept(
-        "VILLASnode cannot hold a sender back, so rdma.send.rate.limit is "
-            + RATE_LIMIT
-            + ". Set it to what the node can take.");
-  }
-
-  private static String whyNotCarried(String path) {
+  static String whyNotCarried(String path) {
     return switch (path.substring(path.indexOf('.') + 1)) {
       case "rdma_port_space" -> "VILLASnode ignores it too, and reads rdma_transport_mode";
       case "poll_mode" -> "VILLASnode ignores it too; see rdma.idle.strategy";
@@ -224,14 +148,6 @@ final class NodeImport {
       case "signals" -> "another list describes what crosses the link";
       default -> "the connectors have no such setting";
     };
-  }
-
-  private void notCarriedOver(String path, String reason) {
-    note.accept(notCarried(path + ": " + reason));
-  }
-
-  private static String notCarried(String settingAndReason) {
-    return "Not carried over: " + settingAndReason + (settingAndReason.endsWith(".") ? "" : ".");
   }
 
   private void put(LinkKey key, String value) {
