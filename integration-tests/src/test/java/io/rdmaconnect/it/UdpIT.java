@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rdmaconnect.lab.Lazy;
-import io.rdmaconnect.lab.machine.Wait;
-import io.rdmaconnect.lab.machine.Workspace;
 import io.rdmaconnect.lab.kafka.ConnectorConfig;
 import io.rdmaconnect.lab.kafka.TopicRecord;
 import io.rdmaconnect.lab.kafka.Worker;
 import io.rdmaconnect.lab.machine.Command;
 import io.rdmaconnect.lab.machine.Program;
+import io.rdmaconnect.lab.machine.Wait;
+import io.rdmaconnect.lab.machine.Workspace;
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
