@@ -25,9 +25,13 @@ final class UdpOutboundChannel implements OutboundMessageChannel {
   private static final int LONGEST_IPV4 = 65_507;
   private static final int LONGEST_IPV6 = 65_527;
 
-  private final UdpPort port;
+  /** Linux sends one host at most an error a second, once a few have come close together. */
+static final long ERROR_INTERVAL_NANOS = 1_100_000_000;
+
+private final UdpPort port;
   private final InetSocketAddress target;
   private final NanoClock clock;
+private final long notBeforeNanos;
   private final ConnectionFactory.Outcome outcome;
 
   /** What remains in it is a message that the socket had no room for. */
@@ -44,7 +48,8 @@ final class UdpOutboundChannel implements OutboundMessageChannel {
   private @Nullable LinkException fault;
 
   UdpOutboundChannel(
-      UdpPort port, InetSocketAddress target, NanoClock clock, ConnectionFactory.Outcome outcome) {
+      UdpPort port, InetSocketAddress target, NanoClock clock, ConnectionFactory.Outcome outcome, long notBeforeNanos) {
+this.notBeforeNanos = notBeforeNanos;
     this.port = port;
     this.target = target;
     this.clock = clock;
@@ -75,7 +80,10 @@ final class UdpOutboundChannel implements OutboundMessageChannel {
 
   @Override
   public int room() {
-    boolean awaitsFirst = completed == 0 && queued > 0;
+    if (queued == 0 && clock.nanoTime() - notBeforeNanos < 0) {
+return 0;
+}
+boolean awaitsFirst = completed == 0 && queued > 0;
     return awaitsFirst || unsent.hasRemaining() ? 0 : 1;
   }
 
@@ -145,7 +153,11 @@ final class UdpOutboundChannel implements OutboundMessageChannel {
     return fault != null;
   }
 
-  @Nullable LinkException fault() {
+  InetSocketAddress target() {
+return target;
+}
+
+@Nullable LinkException fault() {
     return fault;
   }
 

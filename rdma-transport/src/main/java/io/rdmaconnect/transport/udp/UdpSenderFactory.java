@@ -1,5 +1,7 @@
 package io.rdmaconnect.transport.udp;
 
+import java.util.Map;
+import java.util.HashMap;
 import io.rdmaconnect.transport.Address;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkKey;
@@ -23,7 +25,10 @@ public final class UdpSenderFactory implements ConnectionFactory {
   private final NanoClock clock;
   private final LinkSettings settings;
   private final HostLookups lookups = new HostLookups();
-  private @Nullable Handover dialled;
+  /** For each host that has lately sent an error: when it can send the next. */
+private final Map<InetAddress, Long> nextErrorNanos = new HashMap<>();
+
+private @Nullable Handover dialled;
   private @Nullable UdpOutboundChannel lastChannel;
 
   public UdpSenderFactory(Waiter waiter, NanoClock clock, LinkSettings settings) {
@@ -58,7 +63,7 @@ public final class UdpSenderFactory implements ConnectionFactory {
         Resources.build(
             owner -> {
               var channel =
-                  new UdpOutboundChannel(open(owner, target, group), target, clock, outcome);
+                  new UdpOutboundChannel(open(owner, target, group), target, clock, outcome, nextErrorNanos.getOrDefault(target.getAddress(), clock.nanoTime()));
               lastChannel = channel;
               return new Handover(new UdpConnection(address.toString(), owner), channel, outcome);
             });
@@ -80,8 +85,13 @@ public final class UdpSenderFactory implements ConnectionFactory {
   /** A link tries its next address only when a dial fails, and on UDP only a datagram can. */
   private void moveOnAfterFault() {
     LinkException fault = lastChannel == null ? null : lastChannel.fault();
-    lastChannel = null;
-    if (fault != null && settings.addresses().connect().size() > 1) {
+    long now = clock.nanoTime();
+nextErrorNanos.values().removeIf(nanos -> now - nanos > 0);
+if (lastChannel != null && fault != null) {
+// A datagram that went sooner would draw no error, and so count as delivered.
+nextErrorNanos.put(lastChannel.target().getAddress(), now + UdpOutboundChannel.ERROR_INTERVAL_NANOS);
+}
+lastChannel = null; if (fault != null && settings.addresses().connect().size() > 1) {
       throw fault;
     }
   }
