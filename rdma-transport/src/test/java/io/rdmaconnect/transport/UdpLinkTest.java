@@ -149,6 +149,27 @@ class UdpLinkTest extends LinkFixture {
   }
 
   @Test
+void afterAnErrorASenderWaitsUntilTheHostCouldSendAnother() {
+long start = System.nanoTime();
+Outbound out = dialling(address);
+offer(out, numbered(0));
+
+eventually(() -> out.status().faults() >= 2);
+
+assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofSeconds(1));
+}
+
+@Test void aSenderMovesOnToTheAddressAtWhichSomebodyListens() throws IOException {
+    Inbound in = listening(address);
+    Outbound out = dialling("127.0.0.1:" + freePort() + "," + address);
+
+    IntStream.range(0, 3).forEach(i -> offer(out, numbered(i)));
+    user.pollFor(in, 3);
+
+    assertThat(numbersOf(user)).containsExactly(0, 1, 2);
+  }
+
+  @Test
   void anEmptyValueIsRefused() {
     Outbound out = dialling(address);
 
