@@ -152,6 +152,37 @@ class ImportTest {
   }
 
   @Test
+  void anInfinibandNodeThatReadsAndWritesGetsAClosedLoop() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("loop.conf"),
+            """
+    nodes = { rig = { type = "infiniband",
+      in = { address = "192.0.2.2:1337", signals = "1f" },
+      out = { address = "192.0.2.1:1337", signals = "2f1b" } } }
+    paths = ( { in = "rig", out = "rig" } )
+    """);
+
+    Invocation command = Invocation.start("import-villas ?", file).exits(0);
+
+    assertThat(configs(command).values())
+        .hasSize(2)
+        .allSatisfy(
+            config ->
+                assertThat(config)
+                    .containsEntry("rdma.duplex.name", "rig")
+                    .containsEntry("rdma.listen", "192.0.2.1:1337")
+                    .containsEntry("rdma.connect", "192.0.2.2:1337"));
+    assertThat(configs(command).get("rig-source"))
+        .containsEntry("topic", "rig")
+        .containsEntry("signals", "2f1b");
+    assertThat(configs(command).get("rig-sink"))
+        .containsEntry("topics", "rig-in")
+        .containsEntry("signals", "1f");
+    assertThat(command.err()).contains("same worker").doesNotContain("signals");
+  }
+
+  @Test
   void aSocketNodeGetsAConnectorAndATopicForEachDirection() throws IOException {
     Map<String, Map<String, String>> configs = configs(run("sockets.conf"));
 

@@ -149,17 +149,18 @@ class UdpLinkTest extends LinkFixture {
   }
 
   @Test
-void afterAnErrorASenderWaitsUntilTheHostCouldSendAnother() {
-long start = System.nanoTime();
-Outbound out = dialling(address);
-offer(out, numbered(0));
+  void afterAnErrorASenderWaitsUntilTheHostCouldSendAnother() {
+    long start = System.nanoTime();
+    Outbound out = dialling(address);
+    offer(out, numbered(0));
 
-eventually(() -> out.status().faults() >= 2);
+    eventually(() -> out.status().faults() >= 2);
 
-assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofSeconds(1));
-}
+    assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofSeconds(1));
+  }
 
-@Test void aSenderMovesOnToTheAddressAtWhichSomebodyListens() throws IOException {
+  @Test
+  void aSenderMovesOnToTheAddressAtWhichSomebodyListens() throws IOException {
     Inbound in = listening(address);
     Outbound out = dialling("127.0.0.1:" + freePort() + "," + address);
 

@@ -1,6 +1,7 @@
 package io.rdmaconnect.cli.doctor;
 
 import io.rdmaconnect.cli.options.CommandConfig;
+import io.rdmaconnect.cli.options.ConnectorConfig;
 import io.rdmaconnect.transport.Address;
 import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.Host;
@@ -49,6 +50,10 @@ final class Diagnostics {
                         Host.lockedBytes(source, Direction.INBOUND, 1)
                             + Host.lockedBytes(sink, Direction.OUTBOUND, 1),
                         "A source and a sink with their defaults")));
+  }
+
+  boolean hasDevice() {
+    return verbs().isPresent();
   }
 
   /** Checks that this host could run a source on udp with these keys. */

@@ -4,7 +4,9 @@ import io.rdmaconnect.cli.console.Console;
 import io.rdmaconnect.cli.console.Failure;
 import io.rdmaconnect.cli.options.Choices;
 import io.rdmaconnect.cli.options.CommandConfig;
+import io.rdmaconnect.cli.options.ConnectorConfig;
 import io.rdmaconnect.cli.options.SecondsConverter;
+import io.rdmaconnect.transport.Address;
 import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.LinkKey;
 import io.rdmaconnect.transport.Transport;
@@ -47,6 +49,18 @@ public final class DoctorCommand implements Callable<Integer> {
   @Nullable String connect;
 
   @Option(
+      names = "--self-test",
+      description =
+          "Stream every protocol over this host's adapter, and check each byte. With --listen here and --connect on a second host, stream between the two.")
+  boolean selfTest;
+
+  @Option(
+      names = "--listen",
+      paramLabel = "ADDRESS",
+      description = "With --self-test: wait for a second host, on this port and the next five.")
+  @Nullable String listen;
+
+  @Option(
       names = "--transport",
       paramLabel = "TRANSPORT",
       completionCandidates = Choices.Transports.class,
@@ -83,6 +97,9 @@ public final class DoctorCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     checkUsage();
+    if (selfTest) {
+      return runSelfTest();
+    }
     CommandConfig keys =
         new CommandConfig(connectorKeys)
             .option("--connect", LinkKey.CONNECT.key(), connect)
@@ -111,11 +128,54 @@ public final class DoctorCommand implements Callable<Integer> {
     return report.problems() == 0 ? 0 : Failure.FAILED;
   }
 
+  private int runSelfTest() {
+    Address.Network other = connect == null ? null : selfTestAddress("--connect", connect);
+    Address.Network own = listen == null ? null : selfTestAddress("--listen", listen);
+    var report = new Report(console);
+    var test = new SelfTest(report, console, new CommandConfig(connectorKeys).asMap(), timeout);
+    var diagnostics = new Diagnostics(report, timeout);
+    test.describeSystem();
+    diagnostics.checkJava();
+    diagnostics.checkHost();
+    if (!diagnostics.hasDevice()) {
+      report.add(Finding.problem("self-test", "It needs an RDMA device, so nothing was sent."));
+    } else if (other != null) {
+      test.toOtherHost(other);
+    } else if (own != null) {
+      test.fromOtherHost(own);
+    } else {
+      test.overOwnAdapters();
+    }
+    report.finish();
+    return report.problems() == 0 ? 0 : Failure.FAILED;
+  }
+
+  private static Address.Network selfTestAddress(String option, String text) {
+    try {
+      Address.Network address = Address.Network.parseWithOptionalPort(text);
+      if (address.port() + SelfTestCase.values().length > 65_535) {
+        throw new IllegalArgumentException(
+            "The self-test needs the next five ports too. Give a lower one.");
+      }
+      return address.hasPort() ? address : new Address.Network(address.host(), SelfTest.USUAL_PORT);
+    } catch (IllegalArgumentException e) {
+      throw Failure.usage(option + ": " + e.getMessage());
+    }
+  }
+
   private boolean checksHostForUdp() {
     return connect == null && config == null && "udp".equalsIgnoreCase(transport);
   }
 
   private void checkUsage() {
+    if (listen != null && (!selfTest || connect != null)) {
+      throw Failure.usage(
+          "--listen is one end of a --self-test, and --connect is the other host's.");
+    }
+    if (selfTest && (config != null || transport != null || protocol != null)) {
+      throw Failure.usage(
+          "--self-test tries every protocol on verbs. Leave out --config, --transport and --protocol.");
+    }
     if (connect == null && !checksHostForUdp() && (transport != null || protocol != null)) {
       throw Failure.usage("--transport and --protocol describe a peer. Add --connect ADDRESS.");
     }

@@ -77,6 +77,7 @@ record PeerProbe(Map<String, String> keys, Duration timeout) {
     roleKeys.put(LinkKey.PROTOCOL.key(), role.protocol().name().toLowerCase(Locale.ROOT));
     // Under a real stream's name, the probe would take that stream's place.
     roleKeys.put(LinkKey.STREAM_NAME.key(), NAME);
+    roleKeys.remove(LinkKey.DUPLEX_NAME.key());
     LinkSettings settings = LinkSettings.parse(roleKeys, role.direction(), role.protocol());
     if (role.direction() == Direction.INBOUND) {
       try (Inbound link = Inbound.open(NAME, settings)) {

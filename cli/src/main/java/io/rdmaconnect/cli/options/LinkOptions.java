@@ -26,7 +26,7 @@ public final class LinkOptions {
 
   @Option(
       names = "--multicast",
-      paramLabel = "GROUP:PORT",
+      paramLabel = "GROUP",
       description = "Use a multicast group, on ud or udp. --listen picks the interface.")
   @Nullable String multicast;
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rdmaconnect.cli.console.Failure;
-import io.rdmaconnect.cli.doctor.ConnectorConfig;
+import io.rdmaconnect.cli.options.ConnectorConfig;
 import io.rdmaconnect.cli.status.ClusterStatus;
 import io.rdmaconnect.cli.status.WorkerClient;
 import java.net.URLEncoder;

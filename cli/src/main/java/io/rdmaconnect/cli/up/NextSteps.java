@@ -1,7 +1,7 @@
 package io.rdmaconnect.cli.up;
 
 import io.rdmaconnect.cli.console.TextTable;
-import io.rdmaconnect.cli.doctor.ConnectorConfig;
+import io.rdmaconnect.cli.options.ConnectorConfig;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

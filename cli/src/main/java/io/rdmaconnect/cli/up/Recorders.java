@@ -1,7 +1,7 @@
 package io.rdmaconnect.cli.up;
 
 import io.rdmaconnect.cli.console.Failure;
-import io.rdmaconnect.cli.doctor.ConnectorConfig;
+import io.rdmaconnect.cli.options.ConnectorConfig;
 import io.rdmaconnect.transport.Address;
 import io.rdmaconnect.transport.Host;
 import io.rdmaconnect.transport.LinkException;

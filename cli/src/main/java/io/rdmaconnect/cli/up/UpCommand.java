@@ -2,7 +2,7 @@ package io.rdmaconnect.cli.up;
 
 import io.rdmaconnect.cli.console.Console;
 import io.rdmaconnect.cli.console.Failure;
-import io.rdmaconnect.cli.doctor.ConnectorConfig;
+import io.rdmaconnect.cli.options.ConnectorConfig;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -70,7 +70,7 @@ public final class ImportCommand implements Callable<Integer> {
         if (isSocket(config, name)) {
           new SocketImport(name, config, villasHost, notes::add).pair(paired::add);
         } else {
-          paired.add(new InfinibandImport(name, config, villasHost, notes::add).toConnector());
+          paired.addAll(InfinibandImport.pair(name, config, villasHost, notes::add));
         }
       } catch (Failure e) {
         if (hasInfiniband && isSocket(config, name)) {

@@ -6,12 +6,16 @@ import io.rdmaconnect.formats.FormatKey;
 import io.rdmaconnect.formats.Formats;
 import io.rdmaconnect.formats.Signals;
 import io.rdmaconnect.transport.LinkKey;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Works out the connector that is the peer of one infiniband node. */
+/**
+ * Works out the connector that is the peer of one infiniband node, or one half of its closed loop.
+ */
 final class InfinibandImport {
   private static final int VILLAS_MAX_VALUES = 64;
   private static final String START_DELAY_MS = "1000";
@@ -29,28 +33,59 @@ final class InfinibandImport {
   private final ConnectorDraft draft;
   private final Map<String, String> keys;
 
-  /** The host is where to dial a node that listens on every address. Notes are for the user. */
-  InfinibandImport(
-      String name, JsonNode config, @Nullable String villasHost, Consumer<String> note) {
+  private InfinibandImport(
+      String name,
+      JsonNode config,
+      NodeSettings node,
+      boolean forSource,
+      @Nullable String villasHost,
+      Consumer<String> note) {
     this.name = name;
     this.config = config;
-    this.node = new NodeSettings(config.path("nodes").path(name));
+    this.node = node;
     this.paths = new VillasPaths(config);
     this.villasHost = villasHost;
     this.note = note;
-    this.forSource =
-        paths.sendsThrough(name) || (!paths.receivesThrough(name) && node.has("out.address"));
-    draft = new ConnectorDraft(name, "", forSource, note);
+    this.forSource = forSource;
+    // With one topic for both, the node would be sent its own samples.
+    draft =
+        new ConnectorDraft(
+            name, !forSource && paths.sendsThrough(name) ? "-in" : "", forSource, note);
     keys = draft.keys;
   }
 
-  /** Throws a {@link Failure} if no connector can be this node's peer. */
-  ConnectorDraft.Connector toConnector() {
+  /**
+   * Throws a {@link Failure} if no connector can be this node's peer.
+   *
+   * @param villasHost where to dial a node that listens on every address
+   * @param note takes remarks for the user
+   */
+  static List<ConnectorDraft.Connector> pair(
+      String name, JsonNode config, @Nullable String villasHost, Consumer<String> note) {
+    var node = new NodeSettings(config.path("nodes").path(name));
+    var paths = new VillasPaths(config);
+    boolean forSource =
+        paths.sendsThrough(name) || (!paths.receivesThrough(name) && node.has("out.address"));
+    var first = new InfinibandImport(name, config, node, forSource, villasHost, note);
+    List<ConnectorDraft.Connector> connectors = new ArrayList<>(List.of(first.toConnector()));
+    if (first.isClosedLoop()) {
+      connectors.add(
+          new InfinibandImport(name, config, node, false, villasHost, note).toConnector());
+    }
+    node.unreadPaths().forEach(path -> first.draft.notCarriedOver(path, whyNotCarried(path)));
+    return connectors;
+  }
+
+  private boolean isClosedLoop() {
+    return keys.containsKey(LinkKey.DUPLEX_NAME.key());
+  }
+
+  private ConnectorDraft.Connector toConnector() {
     node.take("type");
     node.take("enabled");
     boolean datagrams = transport();
     put(LinkKey.PROTOCOL, "send");
-    explainDirection();
+    chooseDirections(datagrams);
     addresses(datagrams);
     keys.put(FormatKey.FORMAT.key(), Formats.DEFAULT);
     Signals signals = draft.findSignals(node, config);
@@ -60,7 +95,6 @@ final class InfinibandImport {
       put(LinkKey.START_DELAY_MS, START_DELAY_MS);
       draft.limitRate();
     }
-    node.unreadPaths().forEach(path -> draft.notCarriedOver(path, whyNotCarried(path)));
     return draft.finish();
   }
 
@@ -79,11 +113,15 @@ final class InfinibandImport {
     return mode.equals("UD");
   }
 
-  private void explainDirection() {
-    if (paths.sendsThrough(name) && paths.receivesThrough(name)) {
+  private void chooseDirections(boolean datagrams) {
+    boolean bothWays = paths.sendsThrough(name) && paths.receivesThrough(name);
+    if (bothWays && datagrams) {
       note.accept(
-          "Paths both send and receive through it, but a link carries one direction. Only what it"
-              + " sends is imported: add a second node for what it receives.");
+          "Paths both send and receive through it, but a link on UD carries one direction. Only what it sends is imported: use RC, or add a second node for what it receives.");
+    } else if (bothWays) {
+      put(LinkKey.DUPLEX_NAME, name);
+      note.accept(
+          "Paths both send and receive through it, so its source and sink share one connection. Run both on the same worker.");
     } else if (!paths.sendsThrough(name) && !paths.receivesThrough(name)) {
       note.accept(
           forSource

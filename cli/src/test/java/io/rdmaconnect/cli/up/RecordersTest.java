@@ -2,7 +2,7 @@ package io.rdmaconnect.cli.up;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rdmaconnect.cli.doctor.ConnectorConfig;
+import io.rdmaconnect.cli.options.ConnectorConfig;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;

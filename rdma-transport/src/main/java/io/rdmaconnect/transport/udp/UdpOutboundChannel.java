@@ -26,12 +26,12 @@ final class UdpOutboundChannel implements OutboundMessageChannel {
   private static final int LONGEST_IPV6 = 65_527;
 
   /** Linux sends one host at most an error a second, once a few have come close together. */
-static final long ERROR_INTERVAL_NANOS = 1_100_000_000;
+  static final long ERROR_INTERVAL_NANOS = 1_100_000_000;
 
-private final UdpPort port;
+  private final UdpPort port;
   private final InetSocketAddress target;
   private final NanoClock clock;
-private final long notBeforeNanos;
+  private final long notBeforeNanos;
   private final ConnectionFactory.Outcome outcome;
 
   /** What remains in it is a message that the socket had no room for. */
@@ -48,8 +48,12 @@ private final long notBeforeNanos;
   private @Nullable LinkException fault;
 
   UdpOutboundChannel(
-      UdpPort port, InetSocketAddress target, NanoClock clock, ConnectionFactory.Outcome outcome, long notBeforeNanos) {
-this.notBeforeNanos = notBeforeNanos;
+      UdpPort port,
+      InetSocketAddress target,
+      NanoClock clock,
+      ConnectionFactory.Outcome outcome,
+      long notBeforeNanos) {
+    this.notBeforeNanos = notBeforeNanos;
     this.port = port;
     this.target = target;
     this.clock = clock;
@@ -81,9 +85,9 @@ this.notBeforeNanos = notBeforeNanos;
   @Override
   public int room() {
     if (queued == 0 && clock.nanoTime() - notBeforeNanos < 0) {
-return 0;
-}
-boolean awaitsFirst = completed == 0 && queued > 0;
+      return 0;
+    }
+    boolean awaitsFirst = completed == 0 && queued > 0;
     return awaitsFirst || unsent.hasRemaining() ? 0 : 1;
   }
 
@@ -154,10 +158,10 @@ boolean awaitsFirst = completed == 0 && queued > 0;
   }
 
   InetSocketAddress target() {
-return target;
-}
+    return target;
+  }
 
-@Nullable LinkException fault() {
+  @Nullable LinkException fault() {
     return fault;
   }
 

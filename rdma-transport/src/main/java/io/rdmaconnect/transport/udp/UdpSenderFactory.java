@@ -1,7 +1,5 @@
 package io.rdmaconnect.transport.udp;
 
-import java.util.Map;
-import java.util.HashMap;
 import io.rdmaconnect.transport.Address;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkKey;
@@ -17,6 +15,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.channels.DatagramChannel;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a sending link's socket, towards one receiver or a group. */
@@ -25,10 +25,11 @@ public final class UdpSenderFactory implements ConnectionFactory {
   private final NanoClock clock;
   private final LinkSettings settings;
   private final HostLookups lookups = new HostLookups();
-  /** For each host that has lately sent an error: when it can send the next. */
-private final Map<InetAddress, Long> nextErrorNanos = new HashMap<>();
 
-private @Nullable Handover dialled;
+  /** For each host that has lately sent an error: when it can send the next. */
+  private final Map<InetAddress, Long> nextErrorNanos = new HashMap<>();
+
+  private @Nullable Handover dialled;
   private @Nullable UdpOutboundChannel lastChannel;
 
   public UdpSenderFactory(Waiter waiter, NanoClock clock, LinkSettings settings) {
@@ -63,7 +64,12 @@ private @Nullable Handover dialled;
         Resources.build(
             owner -> {
               var channel =
-                  new UdpOutboundChannel(open(owner, target, group), target, clock, outcome, nextErrorNanos.getOrDefault(target.getAddress(), clock.nanoTime()));
+                  new UdpOutboundChannel(
+                      open(owner, target, group),
+                      target,
+                      clock,
+                      outcome,
+                      nextErrorNanos.getOrDefault(target.getAddress(), clock.nanoTime()));
               lastChannel = channel;
               return new Handover(new UdpConnection(address.toString(), owner), channel, outcome);
             });
@@ -86,12 +92,14 @@ private @Nullable Handover dialled;
   private void moveOnAfterFault() {
     LinkException fault = lastChannel == null ? null : lastChannel.fault();
     long now = clock.nanoTime();
-nextErrorNanos.values().removeIf(nanos -> now - nanos > 0);
-if (lastChannel != null && fault != null) {
-// A datagram that went sooner would draw no error, and so count as delivered.
-nextErrorNanos.put(lastChannel.target().getAddress(), now + UdpOutboundChannel.ERROR_INTERVAL_NANOS);
-}
-lastChannel = null; if (fault != null && settings.addresses().connect().size() > 1) {
+    nextErrorNanos.values().removeIf(nanos -> now - nanos > 0);
+    if (lastChannel != null && fault != null) {
+      // A datagram that went sooner would draw no error, and so count as delivered.
+      nextErrorNanos.put(
+          lastChannel.target().getAddress(), now + UdpOutboundChannel.ERROR_INTERVAL_NANOS);
+    }
+    lastChannel = null;
+    if (fault != null && settings.addresses().connect().size() > 1) {
       throw fault;
     }
   }

@@ -1,6 +1,7 @@
 package io.rdmaconnect.transport.protocol.send;
 
 import io.rdmaconnect.transport.LinkSettings;
+import io.rdmaconnect.transport.StreamCounters;
 import io.rdmaconnect.transport.buffer.ReceiveBuffer;
 import io.rdmaconnect.transport.buffer.Stream;
 import io.rdmaconnect.transport.spi.InboundMessageChannel;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -126,6 +128,8 @@ public final class DatagramReceiver implements Session, InboundMessageChannel.Ev
 
   @Override
   public void end(String reason, boolean orderly) {
+    reportedNanos = null;
+    reportLosses(polledNanos);
     while (!senders.isEmpty()) {
       forget(senders.size() - 1, reason);
     }
@@ -223,13 +227,20 @@ public final class DatagramReceiver implements Session, InboundMessageChannel.Ev
     if (buffer.streams().openCount() < settings.guards().maxPeers()) {
       return true;
     }
+    Map<String, Long> places =
+        buffer.streams().counters().stream()
+            .collect(Collectors.toMap(StreamCounters::name, each -> (long) each.open()));
+    long own = places.getOrDefault(name, 0L);
     for (int i = 0; i < senders.size(); i++) {
       Sender old = senders.get(i);
-      if (old.stream != null
-          && !old.stream.isClosed()
-          && old.stream.name().equals(name)
-          && polledNanos - old.heardNanos > Prober.QUIET_NANOS) {
-        forget(i, "It fell silent, and a new sender on its host has taken its place.");
+      if (old.stream == null
+          || old.stream.isClosed()
+          || polledNanos - old.heardNanos <= Prober.QUIET_NANOS) {
+        continue;
+      }
+      // A script that opens a socket for each datagram must not keep other hosts out.
+      if (old.stream.name().equals(name) || places.getOrDefault(old.stream.name(), 0L) > own + 1) {
+        forget(i, "It fell silent, and a new sender has taken its place.");
         return true;
       }
     }

@@ -127,6 +127,17 @@ class DatagramReceiverTest {
   }
 
   @Test
+  void aHostWithManyQuietPortsGivesOneUpToAnotherHost() {
+    start("rdma.max.peers=3");
+    send("192.0.2.1#1", "192.0.2.1#2", "192.0.2.1#3");
+    pass(Duration.ofSeconds(2));
+
+    send("192.0.2.2#1");
+
+    assertThat(user.records.getLast().stream().name()).isEqualTo("192.0.2.2");
+  }
+
+  @Test
   void theKernelsDropsMarkTheOnlySendersStream() {
     start();
 

@@ -1,8 +1,7 @@
-package io.rdmaconnect.cli.doctor;
+package io.rdmaconnect.cli.options;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rdmaconnect.cli.console.Failure;
-import io.rdmaconnect.cli.options.TextFiles;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
