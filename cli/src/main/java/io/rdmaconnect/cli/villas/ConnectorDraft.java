@@ -47,31 +47,17 @@ final class ConnectorDraft {
     keys.put(key.key(), value);
   }
 
-  /** Sets the link's signals: the node's own list, or else that of the node that feeds it. */
-  Signals findSignals(NodeSettings node, JsonNode config) {
-    String own = forSource ? "out.signals" : "in.signals";
-    for (String path : List.of(own, "signals")) {
-      if (node.has(path)) {
-        return carrySignals(path, node.take(path));
-      }
-    }
-    String feeder = forSource ? new VillasPaths(config).feederOf(nodeName).orElse("") : "";
-    var feeding = new NodeSettings(config.path("nodes").path(feeder));
-    for (String path : List.of("in.signals", "signals")) {
-      if (feeding.has(path)) {
-        note.accept("Its signals are those of " + feeder + ", which feeds it.");
-        return carrySignals(feeder + "." + path, feeding.peek(path));
-      }
-    }
-    String other = forSource ? "in.signals" : "out.signals";
-    if (node.has(other)) {
-      note.accept("It has no " + own + ", so " + other + " is used.");
-      return carrySignals(other, node.take(other));
-    }
-    return Signals.UNDECLARED;
-  }
+  /** Sets the link's signals, and returns them. */
+Signals findSignals(NodeSettings node, JsonNode config) {
+var wire = new WireSignals(nodeName, node, config, note);
+Signals signals = forSource ? wire.sent() : wire.received();
+if (signals.isDeclared()) {
+keys.put(FormatKey.SIGNALS.key(), signals.toString());
+}
+return signals;
+}
 
-  void limitRate() {
+void limitRate() {
     put(LinkKey.RATE_LIMIT, RATE_LIMIT);
     note.accept(
         "VILLASnode cannot hold a sender back, so rdma.send.rate.limit is "
@@ -94,19 +80,6 @@ final class ConnectorDraft {
       throw Failure.of(String.valueOf(e.getMessage()).replace('\n', ' '), e);
     }
     return new Connector(legalName + (forSource ? "-source" : "-sink"), keys);
-  }
-
-  private Signals carrySignals(String path, JsonNode list) {
-    try {
-      Signals signals = SignalLists.read(list, part -> note.accept(notCarried(path + "." + part)));
-      if (signals.isDeclared()) {
-        keys.put(FormatKey.SIGNALS.key(), signals.toString());
-      }
-      return signals;
-    } catch (FormatException e) {
-      // Without their types, the values would be read as floats, and so be wrong.
-      throw Failure.of(path + ": " + e.getMessage(), e);
-    }
   }
 
   static String notCarried(String settingAndReason) {

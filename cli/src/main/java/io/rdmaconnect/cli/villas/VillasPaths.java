@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** A config's paths, which say whether a node sends or receives. */
 final class VillasPaths {
-  private record Path(List<String> in, List<String> out, boolean hasHooks) {}
+  record Path(List<String> in, List<String> out, JsonNode hooks) {}
 
   private final List<Path> paths = new ArrayList<>();
 
@@ -16,10 +16,10 @@ final class VillasPaths {
       if (path.path("enabled").asBoolean(true)) {
         List<String> in = names(path.path("in"));
         List<String> out = names(path.path("out"));
-        boolean hasHooks = !path.path("hooks").isEmpty();
-        paths.add(new Path(in, out, hasHooks));
+        JsonNode hooks = path.path("hooks");
+        paths.add(new Path(in, out, hooks));
         if (path.path("reverse").asBoolean(false)) {
-          paths.add(new Path(out, in, hasHooks));
+          paths.add(new Path(out, in, hooks));
         }
       }
     }
@@ -36,17 +36,11 @@ final class VillasPaths {
         .anyMatch(in -> in.equals(node) || in.startsWith(node + ".") || in.startsWith(node + "["));
   }
 
-  /** The one node whose samples this node sends on unchanged, if there is such a node. */
-  Optional<String> feederOf(String node) {
-    List<Path> feeding = paths.stream().filter(path -> path.out().contains(node)).toList();
-    return feeding.size() == 1
-            && feeding.getFirst().in().size() == 1
-            && !feeding.getFirst().hasHooks()
-        ? Optional.of(feeding.getFirst().in().getFirst())
-        : Optional.empty();
-  }
+  List<Path> feeding(String node) {
+return paths.stream().filter(path -> path.out().contains(node)).toList();
+}
 
-  private static List<String> names(JsonNode oneOrMany) {
+private static List<String> names(JsonNode oneOrMany) {
     return oneOrMany.isArray()
         ? oneOrMany.valueStream().map(JsonNode::asText).toList()
         : List.of(oneOrMany.asText());
