@@ -1,6 +1,7 @@
 package io.rdmaconnect.lab.machine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.io.BufferedReader;
@@ -15,7 +16,9 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Linux under QEMU, with the kernel's Soft-RoCE driver as {@code rxe0} on {@code fabric0}. Programs
@@ -51,11 +54,25 @@ public final class Guest implements RdmaMachine {
   private final int agentPort = Ports.next();
   private final Queue<Integer> forwardedPorts =
       new ConcurrentLinkedQueue<>(Stream.generate(Ports::next).limit(FORWARDED_PORTS).toList());
-  private final Program qemu;
+  private final int host;
+  private final Command qemuCommand;
+  private final List<Program> programs = new CopyOnWriteArrayList<>();
+  private volatile @Nullable Program qemu;
 
-  private Guest(Workspace workspace, Path image, int processors) {
+  /**
+   * A guest that is still powered off.
+   *
+   * @param host the last byte of its address
+   * @param variables {@code NAME=VALUE} for {@code lab/guest/start}
+   * @param hardware more options for QEMU
+   */
+  Guest(Workspace workspace, int host, List<String> variables, List<String> hardware) {
     this.workspace = workspace;
-    qemu = new Host(workspace).start(qemu(image, processors));
+    this.host = host;
+    qemuCommand = qemuCommand(image(), variables).with(hardware);
+    workspace.write(
+        ".guest",
+        workspace.shared() + "\n" + Workspace.checkout().resolve("lab/guest/start") + "\n");
   }
 
   private static Path image() {
@@ -68,25 +85,52 @@ public final class Guest implements RdmaMachine {
   }
 
   static Guest boot(Workspace workspace, int processors) {
-    workspace.write(
-        ".guest",
-        workspace.shared() + "\n" + Workspace.checkout().resolve("lab/guest/start") + "\n");
-    Guest guest = new Guest(workspace, image(), processors);
-    guest.qemu.awaitLog("The guest is ready");
+    Guest guest = new Guest(workspace, 1, List.of(), List.of("-smp", String.valueOf(processors)));
+    guest.powerOn();
     return guest;
   }
 
-  private Command qemu(Path image, int processors) {
+  /** Boots a guest that is off, with the addresses that it had before. */
+  public void powerOn() {
+    startQemu();
+    awaitReady();
+  }
+
+  /** Stops it at once, so that it says goodbye to nobody. Only the shared directory survives. */
+  public void powerOff() {
+    Program running = qemu;
+    if (running != null) {
+      running.kill();
+      programs.forEach(Program::awaitExit);
+      programs.clear();
+      qemu = null;
+    }
+  }
+
+  void startQemu() {
+    qemu = new Host(workspace).start(qemuCommand);
+  }
+
+  void awaitReady() {
+    qemu().awaitLog("The guest is ready");
+  }
+
+  private Program qemu() {
+    return requireNonNull(qemu, "The guest is powered off.");
+  }
+
+  private Command qemuCommand(Path image, List<String> variables) {
     String forwards =
         forward(agentPort, AGENT_PORT)
             + forwardedPorts.stream().map(port -> forward(port, port)).collect(joining());
     return Command.of("guest", "qemu-system-x86_64", "-nodefaults", "-no-reboot")
-        .with("-accel", "tcg,thread=multi", "-smp", processors, "-m", "4G")
+        .with("-accel", "tcg,thread=multi", "-m", "4G")
         // Newer models add AVX and "fast" string copies, which are slow to emulate.
         .with("-cpu", "Nehalem")
         .with("-display", "none", "-serial", "stdio")
         .with("-kernel", image.resolve("vmlinuz"), "-initrd", image.resolve("initrd"))
-        .with("-append", KERNEL_OPTIONS)
+        // The kernel gives init the options that it does not know, as its environment.
+        .with("-append", KERNEL_OPTIONS + " " + String.join(" ", variables))
         .with("-virtfs", export("host", Path.of("/")) + ",readonly=on")
         .with("-virtfs", export("shared", workspace.shared()))
         .with("-netdev", "user,id=host,ipv6=off" + forwards)
@@ -119,10 +163,12 @@ public final class Guest implements RdmaMachine {
       agent.setSoTimeout((int) Wait.PATIENCE.toMillis());
       int pid = readNumber(answers);
       agent.setSoTimeout(0);
-      return workspace.adopt(new Program(this, files, pid, exitStatus(agent, answers)));
+      Program program = new Program(this, files, pid, exitStatus(agent, answers));
+      programs.add(program);
+      return workspace.adopt(program);
     } catch (IOException e) {
       throw new UncheckedIOException(
-          "The guest did not start " + command.name() + ".\n" + qemu.tail(), e);
+          "The guest did not start " + command.name() + ".\n" + qemu().tail(), e);
     }
   }
 
@@ -167,11 +213,11 @@ public final class Guest implements RdmaMachine {
 
   @Override
   public String address() {
-    return "192.0.2.1";
+    return "192.0.2." + host;
   }
 
   @Override
   public void close() {
-    qemu.kill();
+    powerOff();
   }
 }
