@@ -1,5 +1,7 @@
 package io.rdmaconnect.it;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.rdmaconnect.lab.kafka.ConnectorConfig;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -35,5 +37,21 @@ class MulticastIT extends LabTest {
         .awaitSuccess();
 
     taps.forEach(tap -> Samples.assertGenerated(topics().read(tap, count), count));
+  }
+
+  @Test
+  void theLogSaysThatAGroupsPortDoesNotSeparateStreams() {
+    createListening(
+        ConnectorConfig.source(topics().create(name))
+            .listening(link.freeAddress())
+            .with("rdma.transport", "ud")
+            .with("rdma.multicast.group", "239.77.0.7:1338"));
+
+    assertThat(worker().program().output().lines().filter(line -> line.contains(name)))
+        .anySatisfy(
+            line ->
+                assertThat(line)
+                    .contains("239.77.0.7")
+                    .containsPattern("port.*ignored|ignores.*port"));
   }
 }

@@ -5,6 +5,7 @@ import io.rdmaconnect.lab.Lazy;
 import io.rdmaconnect.lab.machine.Command;
 import io.rdmaconnect.lab.machine.Workspace;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -45,8 +46,28 @@ final class VillasPeer {
     return command("send", transport, address).with(count, rateHz, connections);
   }
 
+  /** A sender that goes on from this sequence, on a new queue pair. */
+  static Command returningSender(String transport, String address, long first, long count) {
+    return sender(transport, address, count, 1000, 1).with(first);
+  }
+
   static Command receiver(String transport, String address, int count) {
     return command("receive", transport, address).with(count);
+  }
+
+  /** A receiver on RC that neither reads nor posts receives for a time, after so many frames. */
+  static Command stallingReceiver(String address, int count, int after, Duration stall) {
+    return receiver("rc", address, count).with("stall=" + after + "," + stall.toMillis());
+  }
+
+  /** A receiver on RC that frees its memory after its frames, and leaves its queue pair up. */
+  static Command dyingReceiver(String address, int count) {
+    return receiver("rc", address, count).with("deregister");
+  }
+
+  /** Dials, then prints each frame and sends it back, until the connection ends. */
+  static Command loopingNode(String address) {
+    return receiver("rc", address, Integer.MAX_VALUE).with("dial", "loop");
   }
 
   /** What a sender sends on one connection. */

@@ -1,5 +1,6 @@
 package io.rdmaconnect.it;
 
+import static org.assertj.core.api.Assertions.tuple;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -43,6 +44,22 @@ class VillasSenderIT extends LabTest {
   }
 
   @Test
+  void theGapBeforeADatagramSenderReturnsOnANewQueuePairIsReported() throws InterruptedException {
+    createListening(source.with("rdma.transport", "ud"));
+    start(VillasPeer.sender("ud", address, 10, 1000, 1)).awaitSuccess();
+    topics().read(name, 10);
+
+    // The outage is far shorter than rdma.peer.timeout.ms, so the first stream is still open.
+    Thread.sleep(Duration.ofMillis(1500));
+    start(VillasPeer.returningSender("ud", address, 172, 10)).awaitSuccess();
+
+    assertThat(topics().read(name, 20))
+        .filteredOn(record -> record.gap() > 0)
+        .extracting(TopicRecord::sequence, TopicRecord::gap)
+        .containsExactly(tuple(172L, 162L));
+  }
+
+  @Test
   void aFullLinkRefusesANewcomerAndKeepsAPeerThatIsQuietButAlive() {
     createListening(source.with("rdma.max.peers", 1));
     Program quiet = start(VillasPeer.sender("rc", address, 100_000, 100, 1));
@@ -59,6 +76,17 @@ class VillasSenderIT extends LabTest {
     quiet.signal("CONT");
     assertThat(frames(topics().read(name, before + 10)).subList(0, before + 10))
         .isEqualTo(VillasPeer.frames(0, before + 10));
+  }
+
+  @Test
+  void aListenerWarnsThatTheDiallerChoseAnotherTrafficClass() {
+    createListening(source.with("rdma.qp.tos", 104));
+
+    start(VillasPeer.sender("rc", address, 10, 1000, 1)).awaitSuccess();
+
+    topics().read(name, 10);
+    assertThat(worker().program().output().lines().filter(line -> line.contains(name)))
+        .anySatisfy(line -> assertThat(line).contains("WARN", "rdma.qp.tos", "104"));
   }
 
   @Test

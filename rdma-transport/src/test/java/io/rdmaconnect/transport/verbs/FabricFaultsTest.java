@@ -1,11 +1,13 @@
 package io.rdmaconnect.transport.verbs;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rdmaconnect.transport.Collector;
 import io.rdmaconnect.transport.Host;
 import io.rdmaconnect.transport.Inbound;
 import io.rdmaconnect.transport.LinkFixture;
+import io.rdmaconnect.transport.LinkState;
 import io.rdmaconnect.transport.Outbound;
 import java.net.InetAddress;
 import java.util.stream.IntStream;
@@ -23,6 +25,9 @@ import org.junit.jupiter.params.provider.CsvSource;
     disabledReason = "They would take a real adapter down")
 class FabricFaultsTest extends LinkFixture {
   private static final String ADD_DEVICE = "rdma link add rxe0 type rxe netdev fabric0";
+
+  /** On RoCE v2 a datagram's 40-byte GRH ends with its IPv4 header, whose second byte this is. */
+  private static final int TOS_IN_GRH = 21;
 
   @Override
   protected String[] commonKeys() {
@@ -58,6 +63,39 @@ class FabricFaultsTest extends LinkFixture {
 
     assertThat(InetAddress.ofLiteral(got.streams.getFirst().name()))
         .isEqualTo(InetAddress.ofLiteral(dial));
+  }
+
+  @Test
+  void aGroupsFramesCarryTheTypeOfService() {
+    String group = "239.1.2.5:7000";
+    String local = TestDevice.newAddress();
+    String[] keys = {"rdma.transport=ud", "rdma.multicast.group=" + group, "rdma.listen=" + local};
+    try (BareConnections members = new BareConnections()) {
+      members.join(group, local, keys);
+      VerbsConnection member = members.await(1).getFirst();
+
+      offer(outbound(Outbound.Reconnect.RESEND, with(keys, "rdma.qp.tos=104")), numbered(1));
+
+      eventually(() -> member.receiveCompletions.poll(1) == 1);
+      long buffer = member.receives.offset(member.receiveCompletions.requestId(0));
+      assertThat(member.receives.memory().get(JAVA_BYTE, buffer + TOS_IN_GRH))
+          .isEqualTo((byte) 104);
+    }
+  }
+
+  @Test
+  void saysWhyAnIpv6GroupCannotBeJoinedOnRoce() {
+    Inbound inbound =
+        inbound(
+            "rdma.transport=ud",
+            "rdma.multicast.group=[ff0e::1234]:7000",
+            "rdma.listen=[2001:db8::1]:" + TestDevice.newPort());
+
+    eventually(() -> inbound.status().faults() > 0 || inbound.status().state() == LinkState.FAILED);
+
+    assertThat(inbound.status().detail())
+        .contains("IPv6", "RoCE", "IPv4")
+        .doesNotContain("Unknown error");
   }
 
   @Test

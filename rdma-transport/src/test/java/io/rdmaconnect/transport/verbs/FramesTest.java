@@ -2,6 +2,7 @@ package io.rdmaconnect.transport.verbs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.rdmaconnect.transport.Collector;
 import io.rdmaconnect.transport.Inbound;
@@ -12,10 +13,7 @@ import io.rdmaconnect.transport.Outbound;
 import io.rdmaconnect.transport.OutboundRecord;
 import io.rdmaconnect.transport.RecordRefusedException;
 import io.rdmaconnect.transport.StreamCounters;
-import io.rdmaconnect.transport.linux.Memory;
-import io.rdmaconnect.transport.verbs.ffi.Ibv;
-import io.rdmaconnect.transport.verbs.ffi.Structs;
-import java.lang.foreign.Arena;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -26,8 +24,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("verbs")
 class FramesTest extends LinkFixture {
-  private static final int IBV_QP_STATE = 1;
-  private static final int IBV_QPS_ERR = 6;
   private static final String UD = "rdma.transport=ud";
 
   @Override
@@ -157,21 +153,50 @@ class FramesTest extends LinkFixture {
     String address = TestDevice.newAddress();
     Inbound inbound = listening(address, "rdma.peer.timeout.ms=500");
     Collector got = new Collector();
-    try (BareConnections peer = new BareConnections();
-        Arena arena = Arena.ofConfined()) {
+    try (BareConnections peer = new BareConnections()) {
       peer.dial(address, "rdma.protocol=send");
-      // A queue pair in the error state answers nothing, and rdma_cm tells nobody.
-      long attributes = Structs.QpAttr.TYPE.allocate(arena);
-      Memory.putInt(attributes, IBV_QPS_ERR);
-      assertThat(
-              Ibv.MODIFY_QP.call(peer.await(1).getFirst().pair.address(), attributes, IBV_QP_STATE))
-          .isZero();
-
+      BareConnections.silence(peer.await(1).getFirst());
       got.pollUntil(inbound, () -> !got.endings.isEmpty());
     }
 
     assertThat(got.endings.getFirst()).contains("does not answer");
     eventually(() -> inbound.status().peers() == 0);
+  }
+
+  @Test
+  void aSenderGivesUpOnAVanishedReceiverWithinItsTimeoutAndDialsAgain() {
+    String address = TestDevice.newAddress();
+    try (BareConnections peer = new BareConnections()) {
+      peer.listen(address, "rdma.protocol=send");
+      Outbound outbound = dialling(address, "rdma.peer.timeout.ms=1000");
+      VerbsConnection first = peer.await(1).getFirst();
+      eventually(() -> outbound.status().peers() == 1);
+      BareConnections.silence(first);
+
+      offer(outbound, numbered(1));
+
+      // The second beyond the timeout is for an emulated guest on a busy host.
+      await().atMost(Duration.ofSeconds(2)).until(() -> outbound.status().faults() > 0);
+      assertThat(outbound.acknowledged()).isZero();
+      peer.await(2);
+      assertThat(outbound.awaitAcknowledged(1, Collector.PATIENCE)).isTrue();
+    }
+  }
+
+  @Test
+  void aSenderOutwaitsItsTimeoutForAReceiverThatHoldsItBack() {
+    String address = TestDevice.newAddress();
+    Inbound inbound = listening(address, "overload=block", "rdma.buffer.bytes=1048576");
+    Outbound outbound = dialling(address, "rdma.peer.timeout.ms=1000");
+    offerAll(outbound, 1000, i -> numbered(i, 4000)).join();
+    eventually(() -> inbound.status().creditStalls() > 0);
+
+    assertThat(outbound.awaitAcknowledged(1000, Duration.ofMillis(2500))).isFalse();
+
+    assertThat(outbound.status().faults()).as("%s", outbound.status()).isZero();
+    Collector got = new Collector();
+    got.pollFor(inbound, 1000);
+    assertThat(numbersOf(got)).isEqualTo(IntStream.range(0, 1000).toArray());
   }
 
   @Test
@@ -226,6 +251,19 @@ class FramesTest extends LinkFixture {
       got.pollFor(member, 300);
       assertThat(numbersOf(got)).isEqualTo(IntStream.range(0, 300).toArray());
     }
+  }
+
+  @Test
+  void aMulticastLinkNeedsNoPorts() {
+    String[] keys = {UD, "rdma.multicast.group=239.1.2.4", "rdma.listen=" + TestDevice.host()};
+    Inbound member = inbound(keys);
+    eventually(() -> member.status().listening());
+
+    offer(outbound(Outbound.Reconnect.RESEND, keys), numbered(7));
+
+    Collector got = new Collector();
+    got.pollFor(member, 1);
+    assertThat(numbersOf(got)).containsExactly(7);
   }
 
   @Test

@@ -7,6 +7,8 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Asks the device itself what became of the keys. */
 @Tag("verbs")
@@ -75,6 +77,27 @@ class LiveQueuesTest {
         assertThat(end.pair.query().trafficClass()).isEqualTo(104);
       }
     }
+  }
+
+  /** VILLASnode asks for no retries, whether it dials or listens. */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void ourRetryCountsHoldWhenThePeerAsksForNone(boolean weListen) {
+    // The depth tells the two ends apart.
+    String[] ours = {
+      "rdma.qp.retry.count=5", "rdma.qp.rnr.retry.count=6", "rdma.qp.max.send.wrs=500"
+    };
+    String[] theirs = {"rdma.qp.retry.count=0", "rdma.qp.rnr.retry.count=0"};
+    String address = TestDevice.newAddress();
+    connections.listen(address, weListen ? ours : theirs);
+    connections.dial(address, weListen ? theirs : ours);
+
+    assertThat(connections.await(2))
+        .map(end -> end.pair.query())
+        .filteredOn(live -> live.sendDepth() >= 500)
+        .singleElement()
+        .extracting("retryCount", "rnrRetryCount")
+        .containsExactly(5, 6);
   }
 
   private void connect(String... keys) {
