@@ -10,6 +10,7 @@ import io.rdmaconnect.transport.PeerReport;
 import io.rdmaconnect.transport.Protocol;
 import io.rdmaconnect.transport.RecordRefusedException;
 import io.rdmaconnect.transport.Rejections;
+import io.rdmaconnect.transport.Transport;
 import io.rdmaconnect.transport.buffer.RecordLayout;
 import io.rdmaconnect.transport.buffer.SendBuffer;
 import io.rdmaconnect.transport.buffer.SendCursor;
@@ -17,6 +18,7 @@ import io.rdmaconnect.transport.protocol.ring.RingSender;
 import io.rdmaconnect.transport.protocol.send.FrameSender;
 import io.rdmaconnect.transport.protocol.table.TableSender;
 import io.rdmaconnect.transport.spi.Channel;
+import io.rdmaconnect.transport.spi.DuplexChannel;
 import io.rdmaconnect.transport.spi.InboundMessageChannel;
 import io.rdmaconnect.transport.spi.OutboundMessageChannel;
 import io.rdmaconnect.transport.spi.PeerLimit;
@@ -34,6 +36,7 @@ final class OutboundLink implements Outbound {
   private final SendBuffer buffer;
   private final SendCursor cursor;
   private final Protocol protocol;
+  private final boolean isUdp;
   private final PeerLimit ownLimit;
   private final BooleanSupplier reachedAwaited;
   private final BooleanSupplier mayHaveRoom;
@@ -50,6 +53,7 @@ final class OutboundLink implements Outbound {
     buffer = new SendBuffer(settings.flow().bufferBytes(), driver.wakers(), descriptions);
     cursor = new SendCursor(buffer, reconnect);
     protocol = settings.protocol();
+    isUdp = settings.transport() == Transport.UDP;
     ownLimit =
         new PeerLimit(
             settings.guards().maxRecordBytes(),
@@ -199,6 +203,10 @@ final class OutboundLink implements Outbound {
             "The send protocol cannot carry a tombstone. Filter it out, or use"
                 + " rdma.protocol=ring.");
       }
+      // The JDK's socket does not say whether an empty datagram was sent.
+      if (isUdp && record.valueLength() == 0) {
+        throw new RecordRefusedException("udp cannot carry an empty value. Filter it out.");
+      }
       return record.valueLength();
     }
     byte[] key = record.key();
@@ -228,7 +236,8 @@ final class OutboundLink implements Outbound {
             new TableSender(wire, cursor, run, settings);
         case Wire wire -> new RingSender(wire, cursor, run, settings);
         case OutboundMessageChannel peer -> new FrameSender(peer, cursor, settings);
-        case InboundMessageChannel _ -> throw new IllegalArgumentException("It cannot send");
+        case InboundMessageChannel _, DuplexChannel _ ->
+            throw new IllegalArgumentException("It cannot send");
       };
     }
 

@@ -25,6 +25,11 @@ public non-sealed interface OutboundMessageChannel extends Channel {
    */
   int poll();
 
+  /** How long the link may sleep, for a channel whose completions do not wake it. */
+  default long idleNanos(long nowNanos) {
+    return Long.MAX_VALUE;
+  }
+
   /** How many of the newest messages are not known to have completed. */
   int inFlight();
 
@@ -33,6 +38,11 @@ public non-sealed interface OutboundMessageChannel extends Channel {
 
   /** Whether the oldest message in flight is one that the peer will never take. */
   boolean wasRefused();
+
+  /** Whether a peer that dies would give the same answer as that refusal. */
+  default boolean mayHaveDied() {
+    return false;
+  }
 
   /** Whether the channel has failed, so that nothing more may be sent. */
   boolean isBroken();
