@@ -52,6 +52,6 @@ class MulticastIT extends LabTest {
             line ->
                 assertThat(line)
                     .contains("239.77.0.7")
-                    .containsPattern("port.*ignored|ignores.*port"));
+                    .containsPattern("WARN.*port.*is ignored"));
   }
 }
