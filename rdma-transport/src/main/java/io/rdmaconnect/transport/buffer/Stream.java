@@ -26,6 +26,9 @@ public final class Stream implements InboundStream {
     }
   }
 
+  private static final long SILENT_NANOS = 1_000_000_000;
+  private static final int SILENT_INTERVALS = 4;
+
   final int id;
   final Counts counts;
 
@@ -33,6 +36,7 @@ public final class Stream implements InboundStream {
   long unreportedDrops;
   long positionAfterDrops;
   long nextFramePosition;
+  long firstFrameNanos;
   long lastFrameNanos;
   boolean closed;
   boolean reopened;
@@ -167,10 +171,23 @@ public final class Stream implements InboundStream {
     displaced = true;
   }
 
+  /** Link's thread: its frames wait for room, so it is not silent. */
+  public void markHeldBack(long nowNanos) {
+    lastFrameNanos = nowNanos;
+  }
+
   /**
-   * Link's thread: its sender was only quiet, so two slow senders must not close each other in
-   * turn.
+   * Whether its frames have stopped: for a second, and for far longer than is usual between two.
    */
+  boolean hasFallenSilent(long nowNanos) {
+    long silence = nowNanos - lastFrameNanos;
+    return nextFramePosition > 1
+        && silence > SILENT_NANOS
+        && silence / SILENT_INTERVALS
+            > (lastFrameNanos - firstFrameNanos) / (nextFramePosition - 1);
+  }
+
+  /** Link's thread: its sender had only paused, so it is no new sender that might end others. */
   public void markReopened() {
     reopened = true;
   }

@@ -1,5 +1,7 @@
 package io.rdmaconnect.transport.udp;
 
+import java.util.Map;
+import java.util.HashMap;
 import io.rdmaconnect.transport.Address;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkKey;
@@ -23,7 +25,11 @@ public final class UdpSenderFactory implements ConnectionFactory {
   private final NanoClock clock;
   private final LinkSettings settings;
   private final HostLookups lookups = new HostLookups();
-  private @Nullable Handover dialled;
+  /** For each host that has lately sent an error: when it can send the next. */
+private final Map<InetAddress, Long> nextErrorNanos = new HashMap<>();
+
+private @Nullable Handover dialled;
+  private @Nullable UdpOutboundChannel lastChannel;
 
   public UdpSenderFactory(Waiter waiter, NanoClock clock, LinkSettings settings) {
     this.waiter = waiter;
@@ -46,6 +52,7 @@ public final class UdpSenderFactory implements ConnectionFactory {
 
   @Override
   public Attempt dial(Address address, Outcome outcome) {
+    moveOnAfterFault();
     InetSocketAddress remote = lookups.take((Address.Network) address, false);
     MulticastGroup group =
         settings.addresses().multicastGroup() == null
@@ -54,11 +61,12 @@ public final class UdpSenderFactory implements ConnectionFactory {
     InetSocketAddress target = group == null ? remote : group.address();
     Handover handover =
         Resources.build(
-            owner ->
-                new Handover(
-                    new UdpConnection(address.toString(), owner),
-                    new UdpOutboundChannel(open(owner, target, group), target, clock, outcome),
-                    outcome));
+            owner -> {
+              var channel =
+                  new UdpOutboundChannel(open(owner, target, group), target, clock, outcome, nextErrorNanos.getOrDefault(target.getAddress(), clock.nanoTime()));
+              lastChannel = channel;
+              return new Handover(new UdpConnection(address.toString(), owner), channel, outcome);
+            });
     dialled = handover;
     waiter.wake();
     return handover;
@@ -73,6 +81,20 @@ public final class UdpSenderFactory implements ConnectionFactory {
 
   @Override
   public void close() {}
+
+  /** A link tries its next address only when a dial fails, and on UDP only a datagram can. */
+  private void moveOnAfterFault() {
+    LinkException fault = lastChannel == null ? null : lastChannel.fault();
+    long now = clock.nanoTime();
+nextErrorNanos.values().removeIf(nanos -> now - nanos > 0);
+if (lastChannel != null && fault != null) {
+// A datagram that went sooner would draw no error, and so count as delivered.
+nextErrorNanos.put(lastChannel.target().getAddress(), now + UdpOutboundChannel.ERROR_INTERVAL_NANOS);
+}
+lastChannel = null; if (fault != null && settings.addresses().connect().size() > 1) {
+      throw fault;
+    }
+  }
 
   private UdpPort open(Resources owner, InetSocketAddress target, @Nullable MulticastGroup group) {
     InetSocketAddress local = localAddressFor(target);

@@ -45,6 +45,7 @@ public final class FrameReceiver implements Session, InboundMessageChannel.Event
     if (most == 0) {
       // Backpressure: the peer is waiting for us, so its silence says nothing.
       prober.heard(nowNanos);
+      Objects.requireNonNull(stream).markHeldBack(nowNanos);
       return 0;
     }
     polledNanos = nowNanos;
@@ -55,6 +56,13 @@ public final class FrameReceiver implements Session, InboundMessageChannel.Event
 
   @Override
   public void onMessage(MemorySegment memory, long offset, int length) {
+    if (length > frameBytes) {
+      // In a closed loop the sink's keys may have made the buffers larger.
+      onRejected(
+          "A frame of %s bytes is longer than rdma.max.record.bytes (%s). Raise that, or send shorter frames."
+              .formatted(length, frameBytes));
+      return;
+    }
     prober.heard(polledNanos);
     buffer.addFrame(Objects.requireNonNull(stream), memory, offset, length, polledNanos);
   }

@@ -107,7 +107,7 @@ class FrameReceiverTest {
   @Test
   void aSecondConnectionFromOneHostEndsTheQuietStreamButNotItsConnection() {
     start(true);
-    arrive(1);
+    arrive(2);
     pass(Duration.ZERO);
     pass(Duration.ofSeconds(2));
     var second = new SimulatedChannel("rig");
@@ -125,9 +125,8 @@ class FrameReceiverTest {
     cursor.read(user, Integer.MAX_VALUE);
     assertThat(user.endings).singleElement().asString().contains("a new sender on its host");
     assertThat(user.records)
-        .extracting(Collector.Got::stream)
-        .containsExactlyElementsOf(user.streams)
-        .hasSize(3);
+        .extracting(got -> user.streams.indexOf(got.stream()))
+        .containsExactly(0, 0, 1, 2);
   }
 
   private void start(boolean drops) {
