@@ -27,16 +27,17 @@ enum SelfTestCase {
   private static final int LARGE_RECORD_BYTES = 600_000;
 
   /** Its place among the ports and the verdicts. */
-final int index;
+  final int index;
 
-final String title;
+  final String title;
   final int records;
   private final String transport;
   private final String protocol;
   private final int mostBytes;
 
-  SelfTestCase(int index, String title, String transport, String protocol, int records, int mostBytes) {
-this.index = index;
+  SelfTestCase(
+      int index, String title, String transport, String protocol, int records, int mostBytes) {
+    this.index = index;
     this.title = title;
     this.transport = transport;
     this.protocol = protocol;
@@ -83,8 +84,7 @@ this.index = index;
     } else {
       LinkKey address = direction == Direction.INBOUND ? LinkKey.LISTEN : LinkKey.CONNECT;
       keys.put(
-          address.key(),
-          new Address.Network(receiver.host(), receiver.port() + index).toString());
+          address.key(), new Address.Network(receiver.host(), receiver.port() + index).toString());
     }
     return new CommandConfig(keys).link(direction);
   }

@@ -1,6 +1,5 @@
 package io.rdmaconnect.cli.doctor;
 
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rdmaconnect.transport.Address;
@@ -10,6 +9,7 @@ import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.Protocol;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * How the receiving host's findings get back to the sending one: a frame each, on one more link.
@@ -42,7 +42,14 @@ final class SelfTestVerdicts {
 
   static Finding decode(SelfTestCase tested, byte[] frame) {
     String text = new String(frame, UTF_8);
-return Stream.of(Finding.Level.values()).filter(level -> text.startsWith(level + " ")).map(level -> new Finding(level, tested.title, text.substring(text.indexOf(' ') + 1))).findFirst()
-.orElseGet(() -> Finding.problem(tested.title, "The other host's answer cannot be read. Run the same version of doctor --self-test there."));
-}
+    return Stream.of(Finding.Level.values())
+        .filter(level -> text.startsWith(level + " "))
+        .map(level -> new Finding(level, tested.title, text.substring(text.indexOf(' ') + 1)))
+        .findFirst()
+        .orElseGet(
+            () ->
+                Finding.problem(
+                    tested.title,
+                    "The other host's answer cannot be read. Run the same version of doctor --self-test there."));
+  }
 }

@@ -12,7 +12,6 @@ import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.Protocol;
 import io.rdmaconnect.transport.SettingsException;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -48,16 +47,16 @@ final class ConnectorDraft {
   }
 
   /** Sets the link's signals, and returns them. */
-Signals findSignals(NodeSettings node, JsonNode config) {
-var wire = new WireSignals(nodeName, node, config, note);
-Signals signals = forSource ? wire.sent() : wire.received();
-if (signals.isDeclared()) {
-keys.put(FormatKey.SIGNALS.key(), signals.toString());
-}
-return signals;
-}
+  Signals findSignals(NodeSettings node, JsonNode config) {
+    var wire = new WireSignals(nodeName, node, config, note);
+    Signals signals = forSource ? wire.sent() : wire.received();
+    if (signals.isDeclared()) {
+      keys.put(FormatKey.SIGNALS.key(), signals.toString());
+    }
+    return signals;
+  }
 
-void limitRate() {
+  void limitRate() {
     put(LinkKey.RATE_LIMIT, RATE_LIMIT);
     note.accept(
         "VILLASnode cannot hold a sender back, so rdma.send.rate.limit is "

@@ -53,8 +53,10 @@ public final class ImportCommand implements Callable<Integer> {
   @Override
   public Integer call() throws JsonProcessingException {
     var reader = new ConfigFile(file, System.getenv());
-JsonNode config = reader.read();
-reader.unset.forEach(variable -> console.say("The variable " + variable + " is not set, so it is not filled in."));
+    JsonNode config = reader.read();
+    reader.unset.forEach(
+        variable ->
+            console.say("The variable " + variable + " is not set, so it is not filled in."));
     List<String> nodes = pairableNodes(config);
     if (nodes.isEmpty()) {
       throw Failure.of(
@@ -70,7 +72,8 @@ reader.unset.forEach(variable -> console.say("The variable " + variable + " is n
       Set<String> notes = new LinkedHashSet<>();
       try {
         requireVariables(config.path("nodes").path(name), reader.unset);
-if (isSocket(config, name)) { new SocketImport(name, config, villasHost, notes::add).pair(paired::add);
+        if (isSocket(config, name)) {
+          new SocketImport(name, config, villasHost, notes::add).pair(paired::add);
         } else {
           paired.addAll(InfinibandImport.pair(name, config, villasHost, notes::add));
         }
@@ -97,16 +100,19 @@ if (isSocket(config, name)) { new SocketImport(name, config, villasHost, notes::
   }
 
   /** What a hook is given, such as a file's name, makes no difference to the link. */
-private static void requireVariables(JsonNode node, Set<String> unset) {
-JsonNode settings = node.deepCopy();
-settings.findParents("hooks").forEach(owner -> ((ObjectNode) owner).remove("hooks"));
-List<String> lacking = unset.stream().filter(name -> settings.toString().contains("${" + name + "}")).toList();
-if (!lacking.isEmpty()) {
-throw Failure.of("It needs %s from the environment. Set that as VILLASnode has it.".formatted(String.join(" and ", lacking)));
-}
-}
+  private static void requireVariables(JsonNode node, Set<String> unset) {
+    JsonNode settings = node.deepCopy();
+    settings.findParents("hooks").forEach(owner -> ((ObjectNode) owner).remove("hooks"));
+    List<String> lacking =
+        unset.stream().filter(name -> settings.toString().contains("${" + name + "}")).toList();
+    if (!lacking.isEmpty()) {
+      throw Failure.of(
+          "It needs %s from the environment. Set that as VILLASnode has it."
+              .formatted(String.join(" and ", lacking)));
+    }
+  }
 
-private static boolean isSocket(JsonNode config, String node) {
+  private static boolean isSocket(JsonNode config, String node) {
     return config.path("nodes").path(node).path("type").asText().equals("socket");
   }
 

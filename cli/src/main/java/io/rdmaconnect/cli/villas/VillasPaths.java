@@ -3,7 +3,6 @@ package io.rdmaconnect.cli.villas;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** A config's paths, which say whether a node sends or receives. */
 final class VillasPaths {
@@ -37,10 +36,10 @@ final class VillasPaths {
   }
 
   List<Path> feeding(String node) {
-return paths.stream().filter(path -> path.out().contains(node)).toList();
-}
+    return paths.stream().filter(path -> path.out().contains(node)).toList();
+  }
 
-private static List<String> names(JsonNode oneOrMany) {
+  private static List<String> names(JsonNode oneOrMany) {
     return oneOrMany.isArray()
         ? oneOrMany.valueStream().map(JsonNode::asText).toList()
         : List.of(oneOrMany.asText());
