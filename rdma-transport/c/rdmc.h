@@ -157,6 +157,12 @@ static inline rdmc_result rdmc_resume_from(rdmc_link *link, const char *topic, i
  */
 static inline void rdmc_close(rdmc_link *link);
 
+/*
+ * Like rdmc_close, but a sender gives no closing count, so its run cannot be recorded as complete.
+ * It is for a simulation that has failed.
+ */
+static inline void rdmc_abort(rdmc_link *link);
+
 /* ---- Step calls ---- */
 
 /*

@@ -125,17 +125,26 @@ static inline rdmc_result rdmc_resume_from(rdmc_link *link, const char *topic, i
     return RDMC_OK;
 }
 
-static inline void rdmc_close(rdmc_link *link) {
+static inline void rdmc_link_end(rdmc_link *link, bool with_closing_count) {
     if (link->phase != RDMC_LINK_CLOSED) {
         if (link->role == RDMC_SENDER && link->phase == RDMC_LINK_UP) {
+            link->sender.account.next_tally = 0; /* Drops have no later chance to be reported. */
             rdmc_account_report(&link->sender.account, &link->control, link->sender.end.position,
-                                true);
+                                with_closing_count);
         }
         rdmc_link_say_goodbye(link);
         link->wire->calls->hang_up(link->wire, RDMC_LINGER_MS);
         link->wire->calls->stop_listening(link->wire);
         rdmc_link_free(link);
     }
+}
+
+static inline void rdmc_close(rdmc_link *link) {
+    rdmc_link_end(link, true);
+}
+
+static inline void rdmc_abort(rdmc_link *link) {
+    rdmc_link_end(link, false);
 }
 
 static inline rdmc_result rdmc_step(rdmc_link *link) {
