@@ -35,11 +35,11 @@
 
   <build>
     <plugins>
-      <!-- The tests tagged "verbs" need a device: integration-tests runs them where there is one. -->
+      <!-- Tests with these tags need a device: integration-tests runs them where there is one. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <excludedGroups>verbs</excludedGroups>
+          <excludedGroups>verbs,adapters</excludedGroups>
         </configuration>
       </plugin>
       <plugin>

@@ -2,14 +2,8 @@
  * Joins two of the C header's links in one process, and checks what no well-behaved connector can
  * show. Usage: peer_checks ADDRESS NOBODY, two free addresses of one transport.
  */
-#include "rdmc.h"
+#include "two_links.h"
 
-#define CHECK(condition) check(condition, #condition, __LINE__)
-#define UNTIL(condition) for (int64_t end = rdmc_deadline(60000); !(condition); idle(end, __LINE__))
-
-static rdmc_link sender, receiver;
-static const char *address, *nobody;
-static uint8_t noise[20000];
 static volatile size_t allocations;
 
 #ifdef __SANITIZE_ADDRESS__
@@ -19,50 +13,6 @@ void __sanitizer_malloc_hook(const volatile void *memory, size_t size) {
     allocations++;
 }
 #endif
-
-static void check(bool holds, const char *text, int line) {
-    if (!holds) {
-        fprintf(stderr, "Line %d: %s\nSender: %s\nReceiver: %s\n", line, text, rdmc_error(&sender),
-                rdmc_error(&receiver));
-        exit(1);
-    }
-}
-
-static void idle(int64_t deadline, int line) {
-    rdmc_link *both[] = {&sender, &receiver};
-    check(rdmc_now() < deadline, "timed out", line);
-    rdmc_wait_any(both, 2, 1);
-}
-
-static bool says(rdmc_link *link, const char *words) {
-    return strstr(rdmc_error(link), words) != NULL;
-}
-
-static bool try_both(void) {
-    bool sender_is_up = rdmc_connect(&sender, 0) == RDMC_OK;
-    return rdmc_connect(&receiver, 0) == RDMC_OK && sender_is_up;
-}
-
-static void open_pair(rdmc_options sending, rdmc_options receiving) {
-    if (sending.listen != NULL) {
-        receiving.connect = address;
-    } else {
-        sending.connect = sending.connect != NULL ? sending.connect : address;
-        receiving.listen = address;
-    }
-    CHECK(rdmc_open(&sender, RDMC_SENDER, &sending) == RDMC_OK);
-    CHECK(rdmc_open(&receiver, RDMC_RECEIVER, &receiving) == RDMC_OK);
-}
-
-static rdmc_result send_noise(size_t size) {
-    return rdmc_send(&sender, &(rdmc_message){.value = {noise, size}});
-}
-
-static rdmc_record next_record(void) {
-    rdmc_record record;
-    UNTIL(rdmc_receive(&receiver, &record) == RDMC_OK) {}
-    return record;
-}
 
 /* In a small ring and a backlog of an odd size, they wrap everywhere and run out of credit. */
 static void every_length_arrives_intact_and_in_order_with_no_allocation(void) {
@@ -161,11 +111,6 @@ static void bad_options_name_their_remedy(void) {
     }
 }
 
-static void close_pair(void) {
-    rdmc_close(&sender);
-    rdmc_close(&receiver);
-}
-
 /* Each spoils one byte of an entry that waits in the ring: a record's, or a large one's offer. */
 static void a_corrupt_entry_ends_the_connection(void) {
     const size_t cases[][2] = {{8, 0},    {8, 3},     {8, 4},     {8, 5},     {8, 6},
@@ -212,15 +157,8 @@ static void a_torn_copy_is_never_taken_nor_an_older_one_after_a_newer(void) {
     CHECK(rdmc_table_slot(&table, region, 0, &record) == RDMC_AGAIN);
 }
 
-#define RUN(test) (test(), close_pair(), puts(#test))
-
 int main(int argc, char **argv) {
-    CHECK(argc == 3);
-    address = argv[1];
-    nobody = argv[2];
-    for (size_t i = 0; i < sizeof noise; i++) {
-        noise[i] = (uint8_t)(i * 2654435761u >> 13);
-    }
+    start(argc, argv);
     RUN(every_length_arrives_intact_and_in_order_with_no_allocation);
     RUN(null_is_not_empty_and_headers_arrive);
     RUN(only_what_the_caller_acknowledged_is_safe_and_the_rest_comes_again);

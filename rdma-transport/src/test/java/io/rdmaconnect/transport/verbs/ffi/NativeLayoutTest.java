@@ -37,6 +37,40 @@ class NativeLayoutTest {
 
   @Test
   void everyOffsetSizeAndConstantMatchesTheCHeaders() throws Exception {
+    List<String> claims = allClaims();
+
+    assertThat(claims).hasSizeGreaterThan(200);
+    assertThat(compilerComplaints("", claims)).isEmpty();
+  }
+
+  @Test
+  void theyAlsoMatchWithTheLargerMutexOfAarch64() throws Exception {
+    String largerMutex = "#include <pthread.h>\n#define pthread_mutex_t struct { long words[6]; }";
+
+    assertThat(compilerComplaints(largerMutex, allClaims())).isEmpty();
+  }
+
+  @Test
+  void theyAlsoMatchOnceAPortHasMoreAttributes() throws Exception {
+    List<String> claims = new ArrayList<>();
+    addClaims(Structs.PortAttr.TYPE, claims);
+    // This is the last field in rdma-core 44.
+    String grown = "#define port_cap_flags2 port_cap_flags2; long added_later";
+
+    assertThat(compilerComplaints(grown, claims)).isEmpty();
+  }
+
+  @Test
+  void aWrongOffsetWouldBeFound() throws Exception {
+    CStruct wrong = new CStruct("ibv_wc", 48);
+    wrong.field("byte_len", 16, 4);
+    List<String> claims = new ArrayList<>();
+    addClaims(wrong, claims);
+
+    assertThat(compilerComplaints("", claims)).contains("byte_len) == 16");
+  }
+
+  private static List<String> allClaims() throws ReflectiveOperationException {
     List<String> claims = new ArrayList<>();
     for (Class<?> holder : List.of(Structs.class, Libc.class)) {
       for (Class<?> struct : holder.getDeclaredClasses()) {
@@ -50,19 +84,7 @@ class NativeLayoutTest {
         }
       }
     }
-
-    assertThat(claims).hasSizeGreaterThan(200);
-    assertThat(compilerComplaints(claims)).isEmpty();
-  }
-
-  @Test
-  void aWrongOffsetWouldBeFound() throws Exception {
-    CStruct wrong = new CStruct("ibv_wc", 48);
-    wrong.field("byte_len", 16, 4);
-    List<String> claims = new ArrayList<>();
-    addClaims(wrong, claims);
-
-    assertThat(compilerComplaints(claims)).contains("byte_len) == 16");
+    return claims;
   }
 
   private static void addClaims(CStruct struct, List<String> claims) {
@@ -74,8 +96,8 @@ class NativeLayoutTest {
     }
   }
 
-  private String compilerComplaints(List<String> claims) throws Exception {
-    List<String> lines = new ArrayList<>(List.of("#define _GNU_SOURCE"));
+  private String compilerComplaints(String prelude, List<String> claims) throws Exception {
+    List<String> lines = new ArrayList<>(List.of("#define _GNU_SOURCE", prelude));
     HEADERS.forEach(header -> lines.add("#include <" + header + ">"));
     claims.forEach(claim -> lines.add("_Static_assert(%s, \"%s\");".formatted(claim, claim)));
     Path source = Files.write(folder.resolve("claims.c"), lines);
