@@ -64,6 +64,11 @@ typedef struct {
     double rate_hz;       /* The nominal samples a second. */
 
     uint32_t description_bytes; /* Receiver, table reader: room for the sender's. 256 KiB. */
+
+    /* Verbs only. A dialler's tos and ack_timeout serve both directions, a listener's its own. */
+    const char *source_address; /* The local IP address to dial from. The route's by default. */
+    uint32_t tos;               /* The IP type of service, up to 255. The host's by default. */
+    uint32_t ack_timeout;       /* Resend after 4.096 us * 2^N, N up to 31. The route's. */
 } rdmc_options;
 
 /* A NULL `data` stands for Kafka's null, which is not the same as an empty value. */
@@ -120,7 +125,8 @@ static inline rdmc_result rdmc_open(rdmc_link *link, rdmc_role role, const rdmc_
 /*
  * Dials or accepts until the link is up (RDMC_OK) or the timeout has passed (RDMC_DOWN). The next
  * call continues the same attempt, so a loop can connect gradually with a timeout of 0. It returns
- * RDMC_REFUSED when a source refuses this sender's name or description. The next call tries again.
+ * RDMC_REFUSED when a source refuses this sender's name or description, or the route is through an
+ * iWARP device. The next call tries again.
  */
 static inline rdmc_result rdmc_connect(rdmc_link *link, int timeout_ms);
 

@@ -5,6 +5,7 @@
 #include <endian.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static inline uint16_t rdmc_get16(const uint8_t *at) {
     uint16_t value;
@@ -67,6 +68,16 @@ static inline bool rdmc_bytes_equal(rdmc_bytes a, rdmc_bytes b) {
 static inline uint8_t *rdmc_allocate(size_t bytes) {
     void *memory;
     return posix_memalign(&memory, 4096, bytes) == 0 ? (uint8_t *)memset(memory, 0, bytes) : NULL;
+}
+
+/*
+ * The same in whole pages, for memory that is registered. With RDMAV_FORK_SAFE a child process
+ * lacks every registered page, so no other allocation may share one.
+ */
+static inline uint8_t *rdmc_allocate_pages(size_t bytes) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), whole = (bytes + page - 1) / page * page;
+    void *memory;
+    return posix_memalign(&memory, page, whole) == 0 ? (uint8_t *)memset(memory, 0, whole) : NULL;
 }
 
 /* A circular buffer. Offsets into it only grow, and offset n is stored at n mod size. */

@@ -19,7 +19,7 @@ static inline bool rdmc_link_configure(rdmc_link *link, const rdmc_options *opti
     link->peer_timeout_ms = options->peer_timeout_ms;
     const char *addresses = link->listens ? options->listen : options->connect;
     if (!rdmc_addresses_parse(&link->addresses, addresses, &link->error) ||
-        !rdmc_link_choose_wire(link)) {
+        !rdmc_link_choose_wire(link, options)) {
         return false;
     }
     link->wire->role = link->role;

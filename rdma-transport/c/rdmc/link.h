@@ -45,7 +45,7 @@ struct rdmc_link {
     rdmc_receiver receiver;
     rdmc_table table;
     rdmc_descriptions peer_descriptions;
-    bool refused; /* The last connection ended with the receiver's refusal. */
+    bool refused; /* The last connection ended with a refusal: the receiver's, or our own. */
     union {
         rdmc_shm shm;
 #ifndef RDMC_NO_VERBS
@@ -72,16 +72,17 @@ static inline bool rdmc_link_is_talking(const rdmc_link *link) {
     return link->phase == RDMC_LINK_HANDSHAKE || link->phase == RDMC_LINK_UP;
 }
 
-static inline bool rdmc_link_choose_wire(rdmc_link *link) {
+static inline bool rdmc_link_choose_wire(rdmc_link *link, const rdmc_options *options) {
     if (rdmc_address_is_path(rdmc_link_address(link))) {
         link->wire = rdmc_shm_init(&link->transport.shm, link->role);
         return true;
     }
 #ifdef RDMC_NO_VERBS
+    (void)options;
     return rdmc_link_explain(link, "This program was built with RDMC_NO_VERBS. Give a socket's "
                                    "path, or build it with verbs.");
 #else
-    link->wire = rdmc_verbs_init(&link->transport.verbs);
+    link->wire = rdmc_verbs_init(&link->transport.verbs, options);
     return true;
 #endif
 }
@@ -149,6 +150,7 @@ static inline void rdmc_link_check(rdmc_link *link) {
     if (link->wire->fault.raised && link->phase != RDMC_LINK_BROKEN) {
         rdmc_link_say_goodbye(link);
         rdmc_link_explain(link, link->wire->fault.text);
+        link->refused |= link->wire->connection.unsupported && !link->listens;
         link->phase = RDMC_LINK_BROKEN;
     }
 }

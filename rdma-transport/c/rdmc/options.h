@@ -2,6 +2,7 @@
 #ifndef RDMC_OPTIONS_H
 #define RDMC_OPTIONS_H
 
+#include "addresses.h"
 #include "description.h"
 #include "table.h"
 
@@ -11,6 +12,7 @@ static inline uint32_t rdmc_or(uint32_t value, uint32_t fallback) {
 
 static inline rdmc_options rdmc_options_complete(rdmc_options options) {
     options.stream = options.stream != NULL ? options.stream : "";
+    options.source_address = options.source_address != NULL ? options.source_address : "";
     options.backlog_bytes = options.backlog_bytes != 0 ? options.backlog_bytes : 4 << 20;
     options.backlog_bytes -= options.backlog_bytes % 8;
     options.max_record_bytes = rdmc_or(options.max_record_bytes, 64 << 10);
@@ -62,6 +64,18 @@ static inline const char *rdmc_options_fault(const rdmc_options *options, rdmc_r
     }
     if (options->peer_timeout_ms < 200 || options->peer_timeout_ms > 3600000) {
         return "Set peer_timeout_ms to between 200 and 3600000.";
+    }
+    if (options->listen != NULL && options->source_address[0] != '\0') {
+        return "source_address is for connect. Put a listener's address in listen.";
+    }
+    if (strlen(options->source_address) >= RDMC_ADDRESS_BYTES) {
+        return "Give source_address one IP address of this host, with no port.";
+    }
+    if (options->tos > 255) {
+        return "Set tos to at most 255. It is four times the DSCP.";
+    }
+    if (options->ack_timeout > 31) {
+        return "Set ack_timeout to at most 31. It is an exponent: 14 is 67 ms.";
     }
     return rdmc_description_fault(options);
 }

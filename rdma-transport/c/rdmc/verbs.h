@@ -8,9 +8,11 @@
 #include <infiniband/verbs.h>
 #include <rdma/rdma_cma.h>
 
+#include "addresses.h"
 #include "wire.h"
 
 enum {
+    RDMC_VERBS_MOST_RETRIES = 7,
     RDMC_VERBS_SENDS = 128,
     RDMC_VERBS_SIGNAL_EVERY = RDMC_VERBS_SENDS / 4,
     RDMC_VERBS_KEPT_FOR_CONTROL = 4,
@@ -29,6 +31,7 @@ typedef struct {
     struct ibv_pd *domain;
     struct ibv_comp_channel *wakeups;
     struct ibv_cq *completions;
+    struct ibv_qp *pair; /* It is not the id's own, so rdma_cm leaves its transitions to us. */
     struct ibv_mr *inbox;
     struct ibv_mr *outbox;
     struct ibv_mr *region; /* The receiver's ring or table, or the sender's staging copy. */
@@ -49,6 +52,9 @@ typedef struct {
     struct rdma_event_channel *requests;
     struct rdma_cm_id *listener;
     rdmc_queues queues;
+    char source_address[RDMC_ADDRESS_BYTES];
+    uint8_t tos;
+    uint8_t ack_timeout;
 } rdmc_verbs;
 
 static inline rdmc_queues *rdmc_queues_of(rdmc_wire *wire) {
@@ -62,7 +68,9 @@ static inline struct ibv_sge rdmc_verbs_span(struct ibv_mr *memory, size_t offse
 
 static inline bool rdmc_verbs_broken(rdmc_wire *wire, const char *cause) {
     wire->connection.gone = true;
-    return rdmc_fail(&wire->fault, "The connection broke: %s. Check the peer and the network.",
+    return rdmc_fail(&wire->fault,
+                     "The connection broke: %s. Check the peer and the network, and that both "
+                     "hosts and the switches have the same MTU.",
                      cause);
 }
 
@@ -71,7 +79,7 @@ static inline bool rdmc_verbs_post_receive(rdmc_wire *wire, size_t buffer) {
     struct ibv_sge span =
         rdmc_verbs_span(queues->inbox, buffer * RDMC_CONTROL_BYTES, RDMC_CONTROL_BYTES);
     struct ibv_recv_wr request = {RDMC_VERBS_RECEIVE_ID | buffer, NULL, &span, 1}, *refused;
-    int error = ibv_post_recv(queues->id->qp, &request, &refused);
+    int error = ibv_post_recv(queues->pair, &request, &refused);
     return error == 0 || rdmc_verbs_broken(wire, strerror(error));
 }
 
@@ -99,7 +107,7 @@ static inline struct ibv_send_wr rdmc_verbs_request(rdmc_queues *queues, enum ib
 
 static inline void rdmc_verbs_post(rdmc_wire *wire, struct ibv_send_wr *chain) {
     struct ibv_send_wr *refused;
-    int error = ibv_post_send(rdmc_queues_of(wire)->id->qp, chain, &refused);
+    int error = ibv_post_send(rdmc_queues_of(wire)->pair, chain, &refused);
     if (error != 0) {
         rdmc_verbs_broken(wire, strerror(error));
     }

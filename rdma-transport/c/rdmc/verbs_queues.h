@@ -28,7 +28,7 @@ static inline bool rdmc_verbs_never_block(int descriptor) {
 
 static inline bool rdmc_verbs_register(rdmc_wire *wire, struct ibv_mr **region, size_t bytes,
                                        int access) {
-    uint8_t *memory = rdmc_allocate(bytes);
+    uint8_t *memory = rdmc_allocate_pages(bytes);
     if (memory == NULL) {
         return rdmc_fail(&wire->fault, "Cannot allocate %zu bytes. Use a smaller ring.", bytes);
     }
@@ -67,7 +67,7 @@ static inline bool rdmc_verbs_create_pair(rdmc_queues *queues) {
         pair.cap.max_recv_wr = RDMC_VERBS_RECEIVES;
         pair.cap.max_send_sge = pair.cap.max_recv_sge = 1;
         pair.cap.max_inline_data = inline_bytes;
-        if (rdma_create_qp(queues->id, queues->domain, &pair) == 0) {
+        if ((queues->pair = ibv_create_qp(queues->domain, &pair)) != NULL) {
             queues->inline_bytes = pair.cap.max_inline_data;
             return true;
         }
@@ -75,6 +75,43 @@ static inline bool rdmc_verbs_create_pair(rdmc_queues *queues) {
             return false;
         }
     }
+}
+
+/*
+ * Moves the queue pair to a state, with rdma_cm's attributes but for those that are ours to choose.
+ * Left to rdma_cm, the peer would choose our retry counts, and a listener's traffic class. A
+ * listener gives the terms with which it accepts. A dialler's are known to rdma_cm already.
+ */
+static inline bool rdmc_verbs_move(rdmc_wire *wire, enum ibv_qp_state state,
+                                   const struct rdma_conn_param *terms) {
+    const rdmc_verbs *verbs = (rdmc_verbs *)wire;
+    struct ibv_qp_attr next;
+    int mask;
+    memset(&next, 0, sizeof next);
+    next.qp_state = state;
+    if (rdma_init_qp_attr(verbs->queues.id, &next, &mask) != 0) {
+        return false;
+    }
+    /* The mask picks those that belong to this state. */
+    next.retry_cnt = next.rnr_retry = RDMC_VERBS_MOST_RETRIES;
+    if (verbs->ack_timeout != 0) {
+        next.timeout = verbs->ack_timeout;
+    }
+    if (verbs->tos != 0) {
+        next.ah_attr.grh.traffic_class = verbs->tos;
+    }
+    if (terms != NULL) {
+        next.max_dest_rd_atomic = terms->responder_resources;
+        next.max_rd_atomic = terms->initiator_depth;
+    }
+    errno = ibv_modify_qp(verbs->queues.pair, &next, mask);
+    return errno == 0;
+}
+
+/* INIT comes again, since the access flags are known only once the peer has spoken. */
+static inline bool rdmc_verbs_make_ready(rdmc_wire *wire, const struct rdma_conn_param *terms) {
+    return rdmc_verbs_move(wire, IBV_QPS_INIT, terms) &&
+           rdmc_verbs_move(wire, IBV_QPS_RTR, terms) && rdmc_verbs_move(wire, IBV_QPS_RTS, terms);
 }
 
 static inline bool rdmc_verbs_open_region(rdmc_wire *wire) {
@@ -101,7 +138,7 @@ static inline bool rdmc_verbs_create(rdmc_wire *wire) {
         (queues->wakeups = ibv_create_comp_channel(device)) == NULL ||
         !rdmc_verbs_never_block(queues->wakeups->fd) ||
         (queues->completions = ibv_create_cq(device, depth, NULL, queues->wakeups, 0)) == NULL ||
-        !rdmc_verbs_create_pair(queues)) {
+        !rdmc_verbs_create_pair(queues) || !rdmc_verbs_move(wire, IBV_QPS_INIT, NULL)) {
         return rdmc_verbs_fail(wire, "make the queues");
     }
     bool made =
@@ -153,16 +190,17 @@ static inline void rdmc_verbs_linger(rdmc_wire *wire, int linger_ms) {
 
 static inline void rdmc_verbs_hang_up(rdmc_wire *wire, int linger_ms) {
     rdmc_queues *queues = rdmc_queues_of(wire);
-    if (queues->id != NULL && queues->id->qp != NULL) {
+    if (queues->pair != NULL) {
         rdmc_verbs_linger(wire, linger_ms);
         rdma_disconnect(queues->id);
-        rdma_destroy_qp(queues->id);
+        ibv_destroy_qp(queues->pair);
     }
     if (queues->completions != NULL) {
         ibv_destroy_cq(queues->completions);
     }
-    if (queues->wakeups != NULL) {
-        ibv_destroy_comp_channel(queues->wakeups);
+    /* libibverbs counts a removed adapter's queues for ever, and so would keep the descriptor. */
+    if (queues->wakeups != NULL && ibv_destroy_comp_channel(queues->wakeups) == EBUSY) {
+        close(queues->wakeups->fd);
     }
     rdmc_verbs_release(queues->inbox);
     rdmc_verbs_release(queues->outbox);

@@ -7,7 +7,7 @@
 #include "addresses.h"
 #include "verbs_queues.h"
 
-enum { RDMC_VERBS_RESOLVE_MS = 2000, RDMC_VERBS_MOST_RETRIES = 7 };
+enum { RDMC_VERBS_RESOLVE_MS = 2000 };
 
 /*
  * A copy of an rdma_cm event. The original has to be acknowledged, which frees it, before its id
@@ -44,21 +44,56 @@ static inline bool rdmc_verbs_open_channel(rdmc_wire *wire, struct rdma_event_ch
                      strerror(errno));
 }
 
-static inline bool rdmc_verbs_look_up(rdmc_wire *wire, const char *address,
+/* Returns 0, or getaddrinfo's error. The port may be NULL. */
+static inline int rdmc_verbs_find_host(const char *host, const char *port, int family,
+                                       struct sockaddr_storage *result) {
+    struct addrinfo hints, *found;
+    memset(&hints, 0, sizeof hints);
+    hints.ai_family = family;
+    hints.ai_socktype = SOCK_STREAM;
+    int error = getaddrinfo(host, port, &hints, &found);
+    if (error == 0) {
+        memcpy(result, found->ai_addr, found->ai_addrlen);
+        freeaddrinfo(found);
+    }
+    return error;
+}
+
+static inline bool rdmc_verbs_look_up(rdmc_wire *wire, const char *address, int family,
                                       struct sockaddr_storage *result) {
     char host[RDMC_ADDRESS_BYTES];
     const char *port = rdmc_address_split(address, host);
-    struct addrinfo hints, *found;
-    memset(&hints, 0, sizeof hints);
-    hints.ai_socktype = SOCK_STREAM;
-    int error = getaddrinfo(host, port, &hints, &found);
-    if (error != 0) {
-        return rdmc_fail(&wire->fault, "Cannot look up the host: %s. Check its name.",
-                         gai_strerror(error));
+    int error = rdmc_verbs_find_host(host, port, family, result);
+    return error == 0 ||
+           rdmc_fail(&wire->fault, "Cannot look up the host: %s. Check its name%s.",
+                     gai_strerror(error),
+                     family != AF_UNSPEC ? ", and that source_address has its IP version" : "");
+}
+
+/* A ring needs WRITE_WITH_IMM and retries for a missing receive, and iWARP promises neither. */
+static inline bool rdmc_verbs_check_device(rdmc_wire *wire, const struct rdma_cm_id *id) {
+    if (id->verbs == NULL || id->verbs->device->transport_type != IBV_TRANSPORT_IWARP) {
+        return true;
     }
-    memcpy(result, found->ai_addr, found->ai_addrlen);
-    freeaddrinfo(found);
-    return true;
+    wire->connection.unsupported = true;
+    return rdmc_fail(&wire->fault,
+                     "%s speaks iWARP, which is not supported. Put it in RoCE mode, or use "
+                     "InfiniBand or shared memory.",
+                     ibv_get_device_name(id->verbs->device));
+}
+
+/* rdma_cm takes the dialler's MTU unchecked, so the handshake would work and large writes fail. */
+static inline bool rdmc_verbs_check_mtu(rdmc_wire *wire, const struct rdma_cm_id *id) {
+    struct ibv_port_attr port;
+    memset(&port, 0, sizeof port);
+    if (id->route.num_paths == 0 || ibv_query_port(id->verbs, id->port_num, &port) != 0 ||
+        id->route.path_rec->mtu <= port.active_mtu) {
+        return true;
+    }
+    return rdmc_fail(&wire->fault,
+                     "The dialler's path has an MTU of %d, and the listener's port only %d. Give "
+                     "both interfaces the same MTU.",
+                     128 << id->route.path_rec->mtu, 128 << port.active_mtu);
 }
 
 static inline void rdmc_verbs_stop_listening(rdmc_wire *wire) {
@@ -79,11 +114,11 @@ static inline bool rdmc_verbs_listen(rdmc_wire *wire, const char *address) {
     if (verbs->listener != NULL) {
         return true;
     }
-    if (rdmc_verbs_look_up(wire, address, &local) &&
+    if (rdmc_verbs_look_up(wire, address, AF_UNSPEC, &local) &&
         rdmc_verbs_open_channel(wire, &verbs->requests) &&
         rdma_create_id(verbs->requests, &verbs->listener, NULL, RDMA_PS_TCP) == 0 &&
         rdma_bind_addr(verbs->listener, (struct sockaddr *)&local) == 0 &&
-        rdma_listen(verbs->listener, 4) == 0) {
+        rdmc_verbs_check_device(wire, verbs->listener) && rdma_listen(verbs->listener, 4) == 0) {
         return true;
     }
     rdmc_verbs_fail(wire, "listen");
@@ -91,13 +126,44 @@ static inline bool rdmc_verbs_listen(rdmc_wire *wire, const char *address) {
     return false;
 }
 
+/* Binds the id to source_address, if there is one, and gives that address's family. */
+static inline bool rdmc_verbs_bind_source(rdmc_wire *wire, int *family) {
+    rdmc_verbs *verbs = (rdmc_verbs *)wire;
+    struct sockaddr_storage local;
+    if (verbs->source_address[0] == '\0') {
+        return true;
+    }
+    int error = rdmc_verbs_find_host(verbs->source_address, NULL, AF_UNSPEC, &local);
+    if (error == 0 && rdma_bind_addr(verbs->queues.id, (struct sockaddr *)&local) == 0) {
+        *family = local.ss_family;
+        return true;
+    }
+    return rdmc_fail(&wire->fault,
+                     "Cannot dial from %s: %s. Give source_address an address that `rdma-connect "
+                     "doctor` lists, with no port or brackets.",
+                     verbs->source_address, error != 0 ? gai_strerror(error) : strerror(errno));
+}
+
+/* Set before the route is resolved, an option goes into the request and so reaches the peer. */
+static inline bool rdmc_verbs_set(rdmc_wire *wire, int option, const char *name, uint8_t value) {
+    return value == 0 ||
+           rdma_set_option(rdmc_queues_of(wire)->id, RDMA_OPTION_ID, option, &value, 1) == 0 ||
+           rdmc_fail(&wire->fault, "Cannot set %s: %s. Leave it 0, or use a newer kernel.", name,
+                     strerror(errno));
+}
+
 static inline bool rdmc_verbs_dial(rdmc_wire *wire, const char *address) {
-    rdmc_queues *queues = rdmc_queues_of(wire);
+    rdmc_verbs *verbs = (rdmc_verbs *)wire;
+    rdmc_queues *queues = &verbs->queues;
     struct sockaddr_storage remote;
+    int family = AF_UNSPEC;
     wire->connection.begun = queues->may_speak = true;
-    return (rdmc_verbs_look_up(wire, address, &remote) &&
-            rdmc_verbs_open_channel(wire, &queues->events) &&
+    return (rdmc_verbs_open_channel(wire, &queues->events) &&
             rdma_create_id(queues->events, &queues->id, NULL, RDMA_PS_TCP) == 0 &&
+            rdmc_verbs_set(wire, RDMA_OPTION_ID_TOS, "tos", verbs->tos) &&
+            rdmc_verbs_set(wire, RDMA_OPTION_ID_ACK_TIMEOUT, "ack_timeout", verbs->ack_timeout) &&
+            rdmc_verbs_bind_source(wire, &family) &&
+            rdmc_verbs_look_up(wire, address, family, &remote) &&
             rdma_resolve_addr(queues->id, NULL, (struct sockaddr *)&remote,
                               RDMC_VERBS_RESOLVE_MS) == 0) ||
            rdmc_verbs_fail(wire, "resolve the address");
@@ -118,8 +184,11 @@ static inline bool rdmc_verbs_greet(rdmc_wire *wire, const struct rdma_conn_para
     terms.initiator_depth = request == NULL || request->initiator_depth > 0;
     terms.responder_resources = request == NULL || request->responder_resources > 0;
     terms.retry_count = terms.rnr_retry_count = RDMC_VERBS_MOST_RETRIES;
-    return (request == NULL ? rdma_connect(id, &terms) : rdma_accept(id, &terms)) == 0 ||
-           rdmc_verbs_fail(wire, "greet the peer");
+    terms.qp_num = rdmc_queues_of(wire)->pair->qp_num;
+    bool sent = request == NULL
+                    ? rdma_connect(id, &terms) == 0
+                    : rdmc_verbs_make_ready(wire, &terms) && rdma_accept(id, &terms) == 0;
+    return sent || rdmc_verbs_fail(wire, "greet the peer");
 }
 
 /*
@@ -132,6 +201,7 @@ static inline void rdmc_verbs_answer(rdmc_wire *wire, const rdmc_verbs_event *re
     queues->id = request->event.id;
     bool accepted =
         rdmc_greeting_check(&wire->fault, wire->role, request->greeting, request->greeting_bytes) &&
+        rdmc_verbs_check_device(wire, queues->id) && rdmc_verbs_check_mtu(wire, queues->id) &&
         rdmc_verbs_open_channel(wire, &queues->events) &&
         (rdma_migrate_id(queues->id, queues->events) == 0 || rdmc_verbs_fail(wire, "accept")) &&
         rdmc_verbs_create(wire) && rdmc_verbs_greet(wire, &request->event.param.conn);
@@ -168,16 +238,23 @@ static inline bool rdmc_verbs_meet(rdmc_wire *wire) {
     }
     switch (next.event.event) {
     case RDMA_CM_EVENT_ADDR_RESOLVED:
-        return rdma_resolve_route(queues->id, RDMC_VERBS_RESOLVE_MS) != 0 &&
-               rdmc_verbs_fail(wire, "resolve the route");
+        if (rdmc_verbs_check_device(wire, queues->id) &&
+            rdma_resolve_route(queues->id, RDMC_VERBS_RESOLVE_MS) != 0) {
+            rdmc_verbs_fail(wire, "resolve the route");
+        }
+        return false;
     case RDMA_CM_EVENT_ROUTE_RESOLVED:
         if (rdmc_verbs_create(wire)) {
             rdmc_verbs_greet(wire, NULL);
         }
         return false;
-    case RDMA_CM_EVENT_ESTABLISHED:
-        return ((rdmc_verbs *)wire)->listener != NULL ||
-               rdmc_greeting_check(&wire->fault, wire->role, next.greeting, next.greeting_bytes);
+    case RDMA_CM_EVENT_CONNECT_RESPONSE:
+        if (!rdmc_verbs_make_ready(wire, NULL) || rdma_establish(queues->id) != 0) {
+            return rdmc_verbs_fail(wire, "complete the connection");
+        }
+        return rdmc_greeting_check(&wire->fault, wire->role, next.greeting, next.greeting_bytes);
+    case RDMA_CM_EVENT_ESTABLISHED: /* Only a listener gets it. */
+        return true;
     case RDMA_CM_EVENT_REJECTED:
         if (rdmc_is_greeting(next.greeting, next.greeting_bytes)) {
             rdmc_greeting_check(&wire->fault, wire->role, next.greeting, next.greeting_bytes);
@@ -191,7 +268,7 @@ static inline bool rdmc_verbs_meet(rdmc_wire *wire) {
     }
 }
 
-static inline rdmc_wire *rdmc_verbs_init(rdmc_verbs *verbs) {
+static inline rdmc_wire *rdmc_verbs_init(rdmc_verbs *verbs, const rdmc_options *options) {
     static const rdmc_wire_calls calls = {
         rdmc_verbs_listen,     rdmc_verbs_dial,       rdmc_verbs_meet,
         rdmc_verbs_attach,     rdmc_verbs_hang_up,    rdmc_verbs_stop_listening,
@@ -200,6 +277,9 @@ static inline rdmc_wire *rdmc_verbs_init(rdmc_verbs *verbs) {
         rdmc_verbs_check_peer, rdmc_verbs_arm,        rdmc_verbs_descriptors,
         rdmc_verbs_disarm};
     verbs->wire.calls = &calls;
+    snprintf(verbs->source_address, sizeof verbs->source_address, "%s", options->source_address);
+    verbs->tos = (uint8_t)options->tos;
+    verbs->ack_timeout = (uint8_t)options->ack_timeout;
     return &verbs->wire;
 }
 

@@ -38,6 +38,7 @@ typedef struct {
     uint64_t events;  /* Counts activity, so that a wait can tell that there was some. */
     bool begun;       /* A peer has been dialled or accepted. */
     bool gone;
+    bool unsupported; /* This host's device can never make the connection. */
 } rdmc_connection;
 
 typedef struct rdmc_wire rdmc_wire;

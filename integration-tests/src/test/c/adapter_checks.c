@@ -133,14 +133,15 @@ static void a_diallers_class_and_ack_timeout_serve_both_directions(void) {
     open_pair((rdmc_options){.tos = 104, .ack_timeout = 14}, (rdmc_options){0});
     UNTIL(try_both()) {}
     CHECK(live(&sender).ah_attr.grh.traffic_class == 104 && live(&sender).timeout == 14);
-    CHECK(live(&receiver).ah_attr.grh.traffic_class == 104 && live(&receiver).timeout == 14);
+    /* The request adds the device's own delay, which is 15 on Soft-RoCE. */
+    CHECK(live(&receiver).ah_attr.grh.traffic_class == 104 && live(&receiver).timeout <= 16);
 }
 
 static void a_listeners_class_and_ack_timeout_serve_its_own_direction(void) {
     open_pair((rdmc_options){0}, (rdmc_options){.tos = 72, .ack_timeout = 15});
     UNTIL(try_both()) {}
     CHECK(live(&receiver).ah_attr.grh.traffic_class == 72 && live(&receiver).timeout == 15);
-    CHECK(live(&sender).ah_attr.grh.traffic_class == 0 && live(&sender).timeout > 15);
+    CHECK(live(&sender).ah_attr.grh.traffic_class == 0 && live(&sender).timeout > 16);
     stream(5000);
 }
 

@@ -103,6 +103,9 @@ static void bad_options_name_their_remedy(void) {
                  {{.connect = "/a,localhost:1"}, "mix paths and hosts"},
                  {{.connect = address, .ring_bytes = 5000}, "power of two"},
                  {{.connect = address, .backlog_bytes = 100}, "backlog_bytes"},
+                 {{.connect = address, .tos = 256}, "tos to at most 255"},
+                 {{.connect = address, .ack_timeout = 32}, "ack_timeout to at most 31"},
+                 {{.listen = nobody, .source_address = "192.0.2.1"}, "is for connect"},
                  {{.listen = address}, "Stop the program that has"}};
     CHECK(rdmc_open(&receiver, RDMC_RECEIVER, &(rdmc_options){.listen = address}) == RDMC_OK);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
