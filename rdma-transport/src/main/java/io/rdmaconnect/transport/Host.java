@@ -11,8 +11,10 @@ public final class Host {
   /**
    * One port of one device.
    *
-   * @param state as verbs names it: ACTIVE, DOWN, INIT or ARMED
-   * @param linkLayer InfiniBand or Ethernet
+   * @param state as verbs names it: ACTIVE, DOWN, INIT or ARMED. It is INACCESSIBLE if this process
+   *     cannot open the device
+   * @param linkLayer InfiniBand, Ethernet for RoCE, or iWARP, which links refuse
+   * @param mtuBytes 0 if the device is inaccessible
    * @param interfaces the network interfaces on this port
    * @param addresses their IP addresses
    */
@@ -26,6 +28,14 @@ public final class Host {
       List<InetAddress> addresses) {
     public boolean isActive() {
       return state.equals("ACTIVE");
+    }
+
+    public boolean isAccessible() {
+      return !state.equals("INACCESSIBLE");
+    }
+
+    public boolean isIwarp() {
+      return linkLayer.equals("iWARP");
     }
   }
 

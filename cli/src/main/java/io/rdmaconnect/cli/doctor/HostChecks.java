@@ -6,6 +6,7 @@ import io.rdmaconnect.transport.Host;
 import io.rdmaconnect.transport.LinkException;
 import java.net.InetAddress;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
@@ -49,15 +50,23 @@ record HostChecks(List<Host.Port> ports, OptionalLong memlockLimitBytes) {
     if (local.isAnyLocalAddress()) {
       return Finding.ok(subject, "Stands for every RDMA device.");
     }
-    for (Host.Port port : ports) {
-      if (port.addresses().contains(local)) {
-        return port.isActive()
-            ? Finding.ok(subject, "Is on " + name(port) + ".")
-            : Finding.problem(subject, "Is on " + name(port) + ". " + fault(port));
-      }
+    // A bond's address is on several ports, and one that works is enough.
+    Host.Port port =
+        ports.stream()
+            .filter(each -> each.addresses().contains(local))
+            .max(Comparator.comparing(HostChecks::isUsable))
+            .orElse(null);
+    if (port != null) {
+      return isUsable(port)
+          ? Finding.ok(subject, "Is on " + name(port) + ".")
+          : Finding.problem(subject, "Is on " + name(port) + ". " + fault(port));
     }
     List<InetAddress> usable =
-        ports.stream().filter(Host.Port::isActive).flatMap(p -> p.addresses().stream()).toList();
+        ports.stream()
+            .filter(HostChecks::isUsable)
+            .flatMap(each -> each.addresses().stream())
+            .distinct()
+            .toList();
     return Finding.problem(
         subject,
         local.getHostAddress()
@@ -84,7 +93,7 @@ record HostChecks(List<Host.Port> ports, OptionalLong memlockLimitBytes) {
   }
 
   private static boolean isUsable(Host.Port port) {
-    return port.isActive() && !port.addresses().isEmpty();
+    return port.isActive() && !port.isIwarp() && !port.addresses().isEmpty();
   }
 
   private static String name(Host.Port port) {
@@ -101,6 +110,14 @@ record HostChecks(List<Host.Port> ports, OptionalLong memlockLimitBytes) {
   }
 
   private static String fault(Host.Port port) {
+    if (!port.isAccessible()) {
+      return "The device cannot be opened. Give this user read and write access to its file in"
+          + " /dev/infiniband; in a container, allow it with --device.";
+    }
+    if (port.isIwarp()) {
+      return "The device speaks iWARP, which is not supported. Put it in RoCE mode, or use a RoCE"
+          + " or InfiniBand adapter.";
+    }
     if (port.state().equals("INIT") || port.state().equals("ARMED")) {
       return "The port is "
           + port.state()

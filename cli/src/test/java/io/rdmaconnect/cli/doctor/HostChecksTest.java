@@ -39,6 +39,31 @@ class HostChecksTest {
   }
 
   @Test
+  void aBondsAddressIsGoodWhileOneOfItsPortsIsActive() {
+    assertThat(host(port("DOWN", "192.0.2.1"), GOOD).listenAddress(at("192.0.2.1")).isProblem())
+        .isFalse();
+  }
+
+  @Test
+  void aDeviceThatCannotBeOpenedIsAProblemOnlyIfItIsNeeded() {
+    Host.Port forbidden = port("INACCESSIBLE", "192.0.2.2");
+
+    assertProblem(host(forbidden).checkPorts().getFirst(), "/dev/infiniband", "--device");
+    assertProblem(host(GOOD, forbidden).listenAddress(at("192.0.2.2")), "cannot be opened");
+    assertThat(host(GOOD, forbidden).checkPorts()).noneMatch(Finding::isProblem);
+  }
+
+  @Test
+  void anIwarpPortIsNeitherUsedNorOffered() {
+    List<InetAddress> address = List.of(InetAddress.ofLiteral("192.0.2.2"));
+    var iwarp = new Host.Port("irdma0", 1, "ACTIVE", "iWARP", 4096, List.of("eth0"), address);
+
+    assertProblem(host(iwarp).checkPorts().getFirst(), "iWARP", "RoCE mode");
+    assertProblem(host(GOOD, iwarp).listenAddress(at("192.0.2.2")), "iWARP");
+    assertProblem(host(GOOD, iwarp).listenAddress(at("192.0.2.9")), "one of 192.0.2.1.");
+  }
+
+  @Test
   void theMemlockLimitMustCoverTheNeed() {
     assertThat(host().memlock(8 << 20, "It").isProblem()).isFalse();
     assertProblem(host().memlock(9 << 20, "It"), "8 MiB", "9 MiB", "LimitMEMLOCK");

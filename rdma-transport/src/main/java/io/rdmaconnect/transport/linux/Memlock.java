@@ -11,6 +11,7 @@ import java.util.OptionalLong;
 /** The process's limit on locked memory, which all of its links share. Thread-safe. */
 public final class Memlock {
   private static final int CAP_IPC_LOCK = 14;
+  private static final CFunction GETPAGESIZE = Libc.LIBRARY.function("getpagesize", CFunction.INT);
 
   private Memlock() {}
 
@@ -20,6 +21,11 @@ public final class Memlock {
       return OptionalLong.empty();
     }
     return nominalLimitBytes();
+  }
+
+  /** The kernel locks and counts whole pages, which have 64 KiB on some aarch64 hosts. */
+  public static long pageBytes() {
+    return GETPAGESIZE.call();
   }
 
   /** The message for memory that cannot be locked. */

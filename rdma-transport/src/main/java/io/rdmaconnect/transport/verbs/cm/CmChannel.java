@@ -28,17 +28,17 @@ public final class CmChannel implements AutoCloseable {
 
   private CmChannel(Resources resources, Poller poller) {
     this.resources = resources;
+    if (Devices.isForbidden("rdma_cm")) {
+      throw LinkException.permanent(
+          "Cannot open /dev/infiniband/rdma_cm: permission denied. Give this user read and write"
+              + " access to /dev/infiniband; in a container, allow it with --device.");
+    }
     long made = Rdma.CREATE_EVENT_CHANNEL.call();
     if (made == 0) {
       int errno = Errno.last();
-      throw switch (errno) {
-        case Errno.EMFILE, Errno.ENOMEM -> Check.failure(errno, "open rdma_cm");
-        case Errno.EACCES, Errno.EPERM ->
-            LinkException.permanent(
-                "Cannot open /dev/infiniband/rdma_cm: permission denied. Give this user read and"
-                    + " write access to /dev/infiniband.");
-        default -> Devices.none();
-      };
+      throw errno == Errno.EMFILE || errno == Errno.ENOMEM
+          ? Check.failure(errno, "open rdma_cm")
+          : Devices.none();
     }
     resources.onClose(() -> Rdma.DESTROY_EVENT_CHANNEL.call(made));
     channel = made;

@@ -33,9 +33,12 @@ public final class Check {
     }
   }
 
-  /** For a call that frees something. It only logs, so that the rest is still freed. */
+  /**
+   * For a call that frees something. It only logs, so that the rest is still freed. EIO means that
+   * the adapter was removed, and that the kernel has freed the object already.
+   */
   public static void freed(long result, String what) {
-    if (result != 0) {
+    if (result != 0 && Math.abs(result) != Errno.EIO) {
       LOG.warn("Cannot free {}: {}.", what, Errno.describe((int) Math.abs(result)));
     }
   }

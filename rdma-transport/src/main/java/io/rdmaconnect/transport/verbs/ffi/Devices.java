@@ -1,50 +1,46 @@
 package io.rdmaconnect.transport.verbs.ffi;
 
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import io.rdmaconnect.transport.Host;
 import io.rdmaconnect.transport.LinkException;
+import io.rdmaconnect.transport.linux.Errno;
 import io.rdmaconnect.transport.linux.Memory;
+import io.rdmaconnect.transport.verbs.ffi.Structs.IbvDevice;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.NetworkInterface;
-import java.net.SocketException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongFunction;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 
-/** Lists this host's RDMA ports, with the network interfaces that give them addresses. */
+/** Lists this host's RDMA ports, and says why one cannot be used. */
 public final class Devices {
-  private static final Path SYSFS = Path.of("/sys/class/infiniband");
+  private static final Path DEVICE_FILES = Path.of("/dev/infiniband");
+  private static final List<String> STATES_BEFORE_ACTIVE = List.of("DOWN", "INIT", "ARMED");
 
   private Devices() {}
 
   public static List<Host.Port> ports() {
     var _ = Rdma.LIBRARY.symbol("rdma_create_id");
-    long list = Ibv.GET_DEVICE_LIST.call(0);
-    if (list == 0) {
-      return List.of();
-    }
-    try {
-      List<Host.Port> ports = new ArrayList<>();
-      for (long entry = list; Memory.getLong(entry) != 0; entry += Long.BYTES) {
-        addPorts(Memory.getLong(entry), ports);
-      }
-      return List.copyOf(ports);
-    } finally {
-      Ibv.FREE_DEVICE_LIST.call(list);
-    }
+    return ofEachDevice(Devices::queryPorts);
   }
 
-  /** Cause and remedy, if one of the ports that match is not active. */
+  /**
+   * Cause and remedy, if every port that matches is down. A spare port with no cable is no cause.
+   * It opens no device, so a link's thread may ask after each failure.
+   */
   public static Optional<String> downPort(Predicate<Host.Port> concerned) {
-    return ports().stream()
-        .filter(port -> !port.isActive())
-        .filter(concerned)
-        .findFirst()
-        .map(port -> portIsDown(port.device(), port.number()));
+    List<Host.Port> ports = ofEachDevice(Devices::readPorts).stream().filter(concerned).toList();
+    return ports.stream().allMatch(port -> STATES_BEFORE_ACTIVE.contains(port.state()))
+        ? ports.stream().findFirst().map(port -> portIsDown(port.device(), port.number()))
+        : Optional.empty();
   }
 
   public static String portIsDown(String device, int port) {
@@ -58,32 +54,78 @@ public final class Devices {
         " Load the adapter's driver and rdma_ucm, and in a container map /dev/infiniband. With no"
             + " adapter, add a Soft-RoCE device (rdma link add rxe0 type rxe netdev eth0), or use"
             + " rdma.transport=shm.";
-    return Files.isDirectory(SYSFS)
+    return Files.isDirectory(PortFiles.SYSFS)
         ? LinkException.passing("This host has no RDMA device that can be used." + remedy)
         : LinkException.permanent(
             "This host has no RDMA device, and its kernel has no RDMA driver loaded." + remedy);
   }
 
-  private static void addPorts(long handle, List<Host.Port> ports) {
-    long context = Check.pointer(Ibv.OPEN_DEVICE.call(handle), "open a device in /dev/infiniband");
+  /**
+   * Whether a file in {@code /dev/infiniband} is closed to this process. Ask before the libraries
+   * do: they wait five seconds for udev to make another, and then report some other error.
+   */
+  public static boolean isForbidden(String deviceFile) {
+    try {
+      FileChannel.open(DEVICE_FILES.resolve(deviceFile), READ, WRITE).close();
+      return false;
+    } catch (IOException e) {
+      // A container's list of devices gives EPERM, which has no exception of its own.
+      return e instanceof AccessDeniedException
+          || String.valueOf(e.getMessage()).endsWith(Errno.describe(Errno.EPERM));
+    }
+  }
+
+  private static List<Host.Port> ofEachDevice(LongFunction<List<Host.Port>> portsOfDevice) {
+    long list = Ibv.GET_DEVICE_LIST.call(0);
+    if (list == 0) {
+      return List.of();
+    }
+    try {
+      List<Host.Port> ports = new ArrayList<>();
+      for (long entry = list; Memory.getLong(entry) != 0; entry += Long.BYTES) {
+        ports.addAll(portsOfDevice.apply(Memory.getLong(entry)));
+      }
+      return List.copyOf(ports);
+    } finally {
+      Ibv.FREE_DEVICE_LIST.call(list);
+    }
+  }
+
+  private static List<Host.Port> readPorts(long handle) {
+    return PortFiles.of(name(handle))
+        .map(files -> files.toPort(files.state(), files.linkLayer(), 0))
+        .toList();
+  }
+
+  private static List<Host.Port> queryPorts(long handle) {
+    Path verbsInSysfs = Path.of(Memory.getString(handle + IbvDevice.DEV_PATH));
+    boolean forbidden = isForbidden(String.valueOf(verbsInSysfs.getFileName()));
+    long context = forbidden ? 0 : Ibv.OPEN_DEVICE.call(handle);
+    if (context == 0) {
+      return PortFiles.of(name(handle))
+          .map(files -> files.toPort("INACCESSIBLE", files.linkLayer(), 0))
+          .toList();
+    }
     try {
       Device device = Device.of(context);
-      for (int number = 1; number <= device.ports(); number++) {
-        Device.Port port = device.port(number);
-        List<String> interfaces = interfaces(device.name(), number);
-        ports.add(
-            new Host.Port(
-                device.name(),
-                number,
-                stateName(port.state()),
-                port.ethernet() ? "Ethernet" : "InfiniBand",
-                port.mtuBytes(),
-                interfaces,
-                interfaces.stream().flatMap(Devices::addresses).toList()));
-      }
+      boolean iwarp = Memory.getInt(handle + IbvDevice.TRANSPORT_TYPE) == Ibv.IBV_TRANSPORT_IWARP;
+      return IntStream.rangeClosed(1, device.ports())
+          .mapToObj(number -> queryPort(device, number, iwarp))
+          .toList();
     } finally {
       Ibv.CLOSE_DEVICE.call(context);
     }
+  }
+
+  private static Host.Port queryPort(Device device, int number, boolean iwarp) {
+    Device.Port port = device.port(number);
+    String linkLayer = port.ethernet() ? "Ethernet" : "InfiniBand";
+    return new PortFiles(device.name(), number)
+        .toPort(stateName(port.state()), iwarp ? "iWARP" : linkLayer, port.mtuBytes());
+  }
+
+  private static String name(long handle) {
+    return Memory.getString(Ibv.GET_DEVICE_NAME.call(handle));
   }
 
   private static String stateName(int state) {
@@ -93,43 +135,5 @@ public final class Devices {
       case Ibv.IBV_PORT_INIT -> "INIT";
       default -> "DOWN";
     };
-  }
-
-  /** RoCE names an interface for each GID. IPoIB's interfaces belong to the same PCI device. */
-  private static List<String> interfaces(String device, int port) {
-    Path home = SYSFS.resolve(device);
-    Stream<String> roce =
-        list(home.resolve("ports/" + port + "/gid_attrs/ndevs")).stream().map(Devices::read);
-    Stream<String> onSameAdapter =
-        list(home.resolve("device/net")).stream()
-            .filter(net -> read(net.resolve("dev_port")).equals(Integer.toString(port - 1)))
-            .map(net -> String.valueOf(net.getFileName()));
-    return Stream.concat(roce, onSameAdapter).filter(name -> !name.isEmpty()).distinct().toList();
-  }
-
-  private static Stream<InetAddress> addresses(String interfaceName) {
-    try {
-      NetworkInterface found = NetworkInterface.getByName(interfaceName);
-      return found == null ? Stream.empty() : found.inetAddresses();
-    } catch (SocketException e) {
-      return Stream.empty();
-    }
-  }
-
-  private static List<Path> list(Path folder) {
-    try (Stream<Path> entries = Files.list(folder)) {
-      return entries.toList();
-    } catch (IOException e) {
-      return List.of();
-    }
-  }
-
-  /** Reading an unused entry of the GID table fails, which is normal. */
-  private static String read(Path file) {
-    try {
-      return Files.readString(file).strip();
-    } catch (IOException e) {
-      return "";
-    }
   }
 }

@@ -17,10 +17,9 @@ import java.lang.invoke.MethodHandle;
 public final class FastPath {
   private static final Linker LINKER = Linker.nativeLinker();
 
-  /** Critical: polling only reads memory, so the JVM need not prepare for it to block. */
+  /** Not critical: bnxt_re's poll can wait for its doorbell, and would hold up every safepoint. */
   private static final MethodHandle POLL =
-      LINKER.downcallHandle(
-          FunctionDescriptor.of(INT, POINTER, INT, POINTER), Linker.Option.critical(false));
+      LINKER.downcallHandle(FunctionDescriptor.of(INT, POINTER, INT, POINTER));
 
   /** Not critical: on Soft-RoCE a post is a system call, which may send the whole message. */
   private static final MethodHandle THREE_POINTERS =

@@ -86,4 +86,5 @@ public interface Ibv {
   int IBV_PORT_ARMED = 3;
   int IBV_PORT_ACTIVE = 4;
   int IBV_LINK_LAYER_ETHERNET = 2;
+  int IBV_TRANSPORT_IWARP = 1;
 }

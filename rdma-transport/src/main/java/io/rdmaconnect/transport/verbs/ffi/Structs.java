@@ -18,6 +18,7 @@ public interface Structs {
 
   interface IbvDevice {
     CStruct TYPE = new CStruct("ibv_device", 664);
+    int TRANSPORT_TYPE = TYPE.field("transport_type", 20, 4);
     int DEV_PATH = TYPE.field("dev_path", 152, 256);
   }
 

@@ -1,5 +1,6 @@
 package io.rdmaconnect.transport.verbs.queue;
 
+import io.rdmaconnect.transport.linux.Errno;
 import io.rdmaconnect.transport.linux.Libc;
 import io.rdmaconnect.transport.linux.Memory;
 import io.rdmaconnect.transport.linux.Poller;
@@ -27,7 +28,7 @@ public final class CompletionChannel {
     this.device = device;
     long made =
         Check.pointer(Ibv.CREATE_COMP_CHANNEL.call(device.context()), "make a completion channel");
-    owner.onClose(() -> Check.freed(Ibv.DESTROY_COMP_CHANNEL.call(made), "a completion channel"));
+    owner.onClose(() -> destroy(made));
     channel = made;
     results = arena.allocate(2L * Long.BYTES, Long.BYTES).address();
     int descriptor = Memory.getInt(channel + CompChannel.FD);
@@ -39,6 +40,16 @@ public final class CompletionChannel {
     var queue = new CompletionQueue(owner, arena, device, channel, size, batchSize);
     queues.add(queue);
     return queue;
+  }
+
+  private static void destroy(long channel) {
+    long result = Ibv.DESTROY_COMP_CHANNEL.call(channel);
+    if (result == Errno.EBUSY) {
+      // libibverbs counts a removed adapter's queues for ever, and so would keep the descriptor.
+      Libc.CLOSE.call(Memory.getInt(channel + CompChannel.FD));
+    } else {
+      Check.freed(result, "a completion channel");
+    }
   }
 
   private void takeEvent() {

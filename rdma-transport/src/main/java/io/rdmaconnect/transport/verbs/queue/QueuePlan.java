@@ -4,6 +4,7 @@ import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.Protocol;
 import io.rdmaconnect.transport.Transport;
+import io.rdmaconnect.transport.linux.Memlock;
 import io.rdmaconnect.transport.spi.Wire;
 
 /** The sizes of the queues and buffers that each of a link's connections needs. */
@@ -19,34 +20,18 @@ public record QueuePlan(LinkSettings settings, Direction direction) {
   /** No query gives a device's inline limit, so the search for it starts here. */
   private static final int HOPED_INLINE_BYTES = 1024;
 
-  // What a ConnectX locks for one place in a queue.
-  private static final int QUEUE_ENTRY_BYTES = 64;
-  private static final int SEND_ENTRY_BYTES = 256;
-
-  private static final int PAGE_BYTES = 4096;
+  /** A ring's or table's receiver sends only control messages, and most are short. */
+  private static final int RECEIVER_INLINE_BYTES = 64;
 
   /** About how much the link locks with this many peers, the adapter's own queues included. */
   public long lockedBytes(int peers) {
-    int connections = direction == Direction.OUTBOUND || isDatagram() ? 1 : peers;
-    long queues =
-        queueBytes(asked().sendRequests(), Math.max(SEND_ENTRY_BYTES, inlineBytes()))
-            + queueBytes(
-                Math.max(asked().sendCompletions(), asked().sendRequests()) + 1, QUEUE_ENTRY_BYTES)
-            + queueBytes(
-                Math.max(asked().receiveCompletions(), asked().receiveRequests()) + 1,
-                QUEUE_ENTRY_BYTES);
-    long perPeer = bufferBytes() - (sharesReceives() ? receivePoolBytes() : 0);
-    if (direction == Direction.OUTBOUND) {
-      // A sender keeps a copy of the receiver's ring or table. Assume that it has the default size.
-      perPeer += settings.windowBytes();
-    }
-    return (sharesReceives() ? receivePoolBytes() : 0) + connections * (perPeer + queues);
+    return new LockedMemory(this, Memlock.pageBytes()).bytes(peers);
   }
 
   /** The least memory that one peer locks, on any device. */
   public long bufferBytes() {
     if (settings.protocol() == Protocol.SEND && direction == Direction.OUTBOUND) {
-      return asked().sendRequests() * ReceivePool.stride(frameBytes());
+      return sendPoolBytes();
     }
     return receivePoolBytes() + (direction == Direction.INBOUND ? settings.windowBytes() : 0);
   }
@@ -84,7 +69,7 @@ public record QueuePlan(LinkSettings settings, Direction direction) {
   public int inlineBytes() {
     int unasked = direction == Direction.OUTBOUND ? HOPED_INLINE_BYTES : 0;
     if (direction == Direction.INBOUND && !readsFrames()) {
-      unasked = QUEUE_ENTRY_BYTES;
+      unasked = RECEIVER_INLINE_BYTES;
     }
     return asked().inlineBytes().orElse(unasked);
   }
@@ -93,16 +78,15 @@ public record QueuePlan(LinkSettings settings, Direction direction) {
     return settings.protocol() == Protocol.SEND ? 0 : KEPT_FOR_CONTROL + 2;
   }
 
-  /** An adapter rounds a queue up to a power of two, and to a page. */
-  private static long queueBytes(int entries, int entryBytes) {
-    return Math.max(PAGE_BYTES, Long.highestOneBit(2L * entries * entryBytes - 1));
+  long sendPoolBytes() {
+    return asked().sendRequests() * ReceivePool.stride(frameBytes());
+  }
+
+  long receivePoolBytes() {
+    return receiveBuffers() * ReceivePool.stride(receiveBytes());
   }
 
   private boolean readsFrames() {
     return settings.protocol() == Protocol.SEND && direction == Direction.INBOUND;
-  }
-
-  private long receivePoolBytes() {
-    return receiveBuffers() * ReceivePool.stride(receiveBytes());
   }
 }

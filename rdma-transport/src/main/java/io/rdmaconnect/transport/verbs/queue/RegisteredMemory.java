@@ -13,13 +13,12 @@ import java.lang.foreign.MemorySegment;
 
 /** Off-heap memory that the device may use. The registration ends before the memory is freed. */
 public record RegisteredMemory(MemorySegment memory, long address, int localKey, int remoteKey) {
-  private static final int PAGE_BYTES = 4096;
-
   public static RegisteredMemory register(
       Resources owner, long protectionDomain, long bytes, int access, String purpose) {
     MemorySegment memory;
     try {
-      memory = owner.arena().allocate(Math.max(bytes, 1), PAGE_BYTES);
+      // Unaligned, it would lock one page more.
+      memory = owner.arena().allocate(Math.max(bytes, 1), Memlock.pageBytes());
     } catch (OutOfMemoryError e) {
       throw LinkException.passing(Memlock.explain(bytes, purpose));
     }

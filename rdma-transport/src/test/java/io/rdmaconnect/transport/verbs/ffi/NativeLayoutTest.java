@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -32,6 +33,13 @@ class NativeLayoutTest {
           "sys/un.h",
           "time.h",
           "unistd.h");
+
+  /**
+   * The first three end in mutexes, and only libibverbs allocates them. The last grows with each
+   * release, but the exported {@code ibv_query_port} fills only its oldest part.
+   */
+  private static final Set<String> SIZES_VARY =
+      Set.of("ibv_context", "ibv_cq", "ibv_qp", "ibv_port_attr");
 
   @TempDir Path folder;
 
@@ -89,7 +97,9 @@ class NativeLayoutTest {
 
   private static void addClaims(CStruct struct, List<String> claims) {
     String type = "struct " + struct.name();
-    claims.add("sizeof(%s) == %d".formatted(type, struct.bytes()));
+    if (!SIZES_VARY.contains(struct.name())) {
+      claims.add("sizeof(%s) == %d".formatted(type, struct.bytes()));
+    }
     for (CStruct.Field field : struct.fields()) {
       claims.add("offsetof(%s, %s) == %d".formatted(type, field.name(), field.offset()));
       claims.add("sizeof(((%s *) 0)->%s) == %d".formatted(type, field.name(), field.bytes()));
