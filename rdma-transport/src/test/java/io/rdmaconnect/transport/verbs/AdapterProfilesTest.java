@@ -131,21 +131,39 @@ class AdapterProfilesTest extends LinkFixture {
     Outbound survivor = dialling(address, SEND);
     eventually(() -> inbound.status().peers() == 1);
 
-    dieWithinTwoFrames("mlx5");
-    eventually(() -> inbound.status().peers() == 1);
+    dieWithinFrames("mlx5", 2, inbound);
 
     assertStreams(inbound, survivor, SIZES);
   }
 
   @Test
-  void sharedReceivesThatBnxtReLosesAreReplacedOnceNoPeerIsLeft() throws Exception {
+  void aStoppedQueuePairHearsThatItsLastSharedReceiveIsTaken() {
+    AdapterProfile.use("mlx5");
+    try (BareConnections source = new BareConnections()) {
+      source.listen(address, SEND);
+      dialling(address, SEND);
+      VerbsConnection end = source.await(1).getFirst();
+      assertThat(end.health.mayTakeReceives()).isTrue();
+
+      // The sender's thread reads the event, as any link of the process may.
+      BareConnections.silence(end);
+
+      eventually(() -> !end.health.mayTakeReceives());
+    }
+  }
+
+  @Test
+  void sharedReceivesThatBnxtReLosesStarveNobody() {
     AdapterProfile.use("bnxt_re");
     Inbound inbound = listening(address, SEND, "rdma.qp.max.recv.wrs=2");
-    String pinned = TestDevice.pinnedMemory();
+    Outbound survivor = dialling(address, SEND);
+    eventually(() -> inbound.status().peers() == 1);
 
-    dieWithinTwoFrames("bnxt_re");
-    eventually(() -> TestDevice.pinnedMemory().equals(pinned));
+    for (int peer = 0; peer < 2; peer++) {
+      dieWithinFrames("bnxt_re", 1, inbound);
+    }
 
+    assertStreams(inbound, survivor, SIZES);
     assertStreams(inbound, dialling(address, SEND), SIZES);
   }
 
@@ -205,15 +223,15 @@ class AdapterProfilesTest extends LinkFixture {
     }
   }
 
-  /** A new peer takes two shared receives, fills neither, and goes. */
-  private void dieWithinTwoFrames(String profile) {
+  /** A second peer takes that many shared receives, fills none of them, and goes. */
+  private void dieWithinFrames(String profile, int frames, Inbound source) {
     AdapterProfile.use(profile + " cut-frames");
     try (Outbound dying = dialling(address, SEND)) {
-      offer(dying, numbered(0));
-      offer(dying, numbered(1));
-      eventually(() -> AdapterProfile.strikes() == 2);
+      offerAll(dying, frames, LinkFixture::numbered).join();
+      eventually(() -> AdapterProfile.strikes() == frames);
       AdapterProfile.use(profile);
     }
+    eventually(() -> source.status().peers() == 1);
   }
 
   private static Collector assertStreams(Inbound inbound, Outbound outbound, int... sizes) {
