@@ -103,6 +103,12 @@ class AdapterProfilesIT extends LabTest {
     return Command.of(
         program,
         lab.compileC(
-            program, "-pedantic", "-I" + header, source, List.of(options), "-lrdmacm", "-libverbs"));
+            program,
+            "-pedantic",
+            "-I" + header,
+            source,
+            List.of(options),
+            "-lrdmacm",
+            "-libverbs"));
   }
 }

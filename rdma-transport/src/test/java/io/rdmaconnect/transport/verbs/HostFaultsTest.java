@@ -116,7 +116,9 @@ class HostFaultsTest extends LinkFixture {
     }
   }
 
-  /** Runs it on a thread that, like those that it starts, may write only what a file's mode says. */
+  /**
+   * Runs it on a thread that, like those that it starts, may write only what a file's mode says.
+   */
   private static <T> T asAnOrdinaryUser(Callable<T> action) throws Exception {
     var task =
         new FutureTask<>(
