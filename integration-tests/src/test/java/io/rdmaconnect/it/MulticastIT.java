@@ -50,8 +50,6 @@ class MulticastIT extends LabTest {
     assertThat(worker().program().output().lines().filter(line -> line.contains(name)))
         .anySatisfy(
             line ->
-                assertThat(line)
-                    .contains("239.77.0.7")
-                    .containsPattern("WARN.*port.*is ignored"));
+                assertThat(line).contains("239.77.0.7").containsPattern("WARN.*port.*is ignored"));
   }
 }

@@ -1,8 +1,8 @@
 package io.rdmaconnect.it;
 
-import static org.assertj.core.api.Assertions.tuple;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.rdmaconnect.it.VillasPeer.Frame;
 import io.rdmaconnect.lab.kafka.Connector;

@@ -115,8 +115,8 @@ record HostChecks(List<Host.Port> ports, OptionalLong memlockLimitBytes) {
           + " /dev/infiniband; in a container, allow it with --device.";
     }
     if (port.isIwarp()) {
-      return "The device speaks iWARP, which is not supported. Put it in RoCE mode, or use a RoCE"
-          + " or InfiniBand adapter.";
+      return "The device speaks iWARP, which is not supported. Put it in RoCE mode, or use"
+          + " rdma.transport=udp.";
     }
     if (port.state().equals("INIT") || port.state().equals("ARMED")) {
       return "The port is "

@@ -28,8 +28,6 @@ public final class ReceiveBuffer {
   /** Lets peers connect, and so be counted, while the buffer is full of records. */
   private static final int KEPT_FOR_NEW_STREAMS = 16 << 10;
 
-  
-
   private static final int MAX_DESCRIPTION_BYTES = 32 << 20;
 
   final ByteQueue queue;
@@ -132,10 +130,11 @@ public final class ReceiveBuffer {
   public void addFrame(
       Stream stream, MemorySegment source, long offset, int length, long polledNanos) {
     if (stream.nextFramePosition == 0) {
-stream.firstFrameNanos = polledNanos;
-if (!stream.reopened) {
-closeQuietNamesakes(stream, polledNanos);
-}}
+      stream.firstFrameNanos = polledNanos;
+      if (!stream.reopened) {
+        closeQuietNamesakes(stream, polledNanos);
+      }
+    }
     stream.lastFrameNanos = polledNanos;
     long position = stream.nextFramePosition++;
     int bytes = RecordLayout.HEADER_BYTES + Bytes.align(length);
@@ -160,8 +159,7 @@ closeQuietNamesakes(stream, polledNanos);
    */
   private void closeQuietNamesakes(Stream fresh, long nowNanos) {
     for (Stream old : List.copyOf(streams.open())) {
-      if (old.name().equals(fresh.name())
-          && old.hasFallenSilent(nowNanos)) {
+      if (old.name().equals(fresh.name()) && old.hasFallenSilent(nowNanos)) {
         close(old, "It fell silent, and a new sender on its host has begun.");
       }
     }

@@ -27,9 +27,9 @@ public final class Stream implements InboundStream {
   }
 
   private static final long SILENT_NANOS = 1_000_000_000;
-private static final int SILENT_INTERVALS = 4;
+  private static final int SILENT_INTERVALS = 4;
 
-final int id;
+  final int id;
   final Counts counts;
 
   // The link's thread alone uses these.
@@ -37,7 +37,7 @@ final int id;
   long positionAfterDrops;
   long nextFramePosition;
   long firstFrameNanos;
-long lastFrameNanos;
+  long lastFrameNanos;
   boolean closed;
   boolean reopened;
   private boolean displaced;
@@ -172,18 +172,23 @@ long lastFrameNanos;
   }
 
   /** Link's thread: its frames wait for room, so it is not silent. */
-public void markHeldBack(long nowNanos) {
-lastFrameNanos = nowNanos;
-}
+  public void markHeldBack(long nowNanos) {
+    lastFrameNanos = nowNanos;
+  }
 
-/** Whether its frames have stopped: for a second, and for far longer than is usual between two. */
-boolean hasFallenSilent(long nowNanos) {
-long silence = nowNanos - lastFrameNanos;
-return nextFramePosition > 1 && silence > SILENT_NANOS && silence / SILENT_INTERVALS > (lastFrameNanos - firstFrameNanos) / (nextFramePosition - 1);
-}
+  /**
+   * Whether its frames have stopped: for a second, and for far longer than is usual between two.
+   */
+  boolean hasFallenSilent(long nowNanos) {
+    long silence = nowNanos - lastFrameNanos;
+    return nextFramePosition > 1
+        && silence > SILENT_NANOS
+        && silence / SILENT_INTERVALS
+            > (lastFrameNanos - firstFrameNanos) / (nextFramePosition - 1);
+  }
 
-/** Link's thread: its sender had only paused, so it is no new sender that might end others. */
-public void markReopened() {
+  /** Link's thread: its sender had only paused, so it is no new sender that might end others. */
+  public void markReopened() {
     reopened = true;
   }
 

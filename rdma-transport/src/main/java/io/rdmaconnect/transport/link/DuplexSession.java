@@ -78,14 +78,14 @@ final class DuplexSession implements Session, InboundMessageChannel.Events {
       received = receive(nowNanos);
     } catch (LinkException e) {
       if (channel.outbound().isBroken()) {
-// One round collects the last completions, and the next finds why the peer broke off.
-send(nowNanos);
-send(nowNanos);
-}
-throw sendersFault != null ? sendersFault : e;
+        // One round collects the last completions, and the next finds why the peer broke off.
+        send(nowNanos);
+        send(nowNanos);
+      }
+      throw sendersFault != null ? sendersFault : e;
     }
     // On a broken connection the receiver throws by itself, once it has delivered all.
-if (sendersFault != null && !channel.outbound().isBroken()) {
+    if (sendersFault != null && !channel.outbound().isBroken()) {
       throw sendersFault;
     }
     return sent + received;
@@ -104,11 +104,12 @@ if (sendersFault != null && !channel.outbound().isBroken()) {
         out.end(e.getMessage(), false);
         Objects.requireNonNull(out.half).fail(e);
       } else if (sender.isReady() && !channel.outbound().isBroken()) {
-// The sink wants to offer its records anew, and gets a new session on the same connection.
-report.fault(e.getMessage());
-out.end(e.getMessage(), false);
-out.half = null;
-} else { sendersFault = e;
+        // The sink wants to offer its records anew, and gets a new session on the same connection.
+        report.fault(e.getMessage());
+        out.end(e.getMessage(), false);
+        out.half = null;
+      } else {
+        sendersFault = e;
       }
       return 1;
     }

@@ -31,7 +31,7 @@ final class DatagramWatch implements CmDial.Goal {
   private final long timeoutNanos;
   private long askedNanos;
   private long answeredNanos;
-private long tickNanos;
+  private long tickNanos;
   private @Nullable CmDial question;
 
   DatagramWatch(
@@ -69,7 +69,7 @@ private long tickNanos;
   }
 
   void tick(long nowNanos) {
-tickNanos = nowNanos;
+    tickNanos = nowNanos;
     if (connection.isOver()
         || (question != null && !question.isOver())
         || nowNanos - askedNanos < timeoutNanos / QUESTIONS_PER_TIMEOUT) {

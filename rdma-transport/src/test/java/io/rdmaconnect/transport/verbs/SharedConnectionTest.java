@@ -73,22 +73,22 @@ class SharedConnectionTest extends LinkFixture {
   }
 
   @Test
-void framesThatWaitForRoomOutliveThePeer() {
-Inbound source = inbound(HERE, listen, "overload=block", "rdma.buffer.bytes=1048576");
-sink(HERE, listen);
-try (Outbound peer = dialling(address)) {
-// The buffer takes about 200, and the rest wait in the completion queue.
-offerAll(peer, 400, i -> numbered(i, 4000)).join();
-assertThat(peer.awaitAcknowledged(400, Collector.PATIENCE)).isTrue();
-}
+  void framesThatWaitForRoomOutliveThePeer() {
+    Inbound source = inbound(HERE, listen, "overload=block", "rdma.buffer.bytes=1048576");
+    sink(HERE, listen);
+    try (Outbound peer = dialling(address)) {
+      // The buffer takes about 200, and the rest wait in the completion queue.
+      offerAll(peer, 400, i -> numbered(i, 4000)).join();
+      assertThat(peer.awaitAcknowledged(400, Collector.PATIENCE)).isTrue();
+    }
 
-Collector got = new Collector();
-got.pollUntil(source, () -> !got.endings.isEmpty());
+    Collector got = new Collector();
+    got.pollUntil(source, () -> !got.endings.isEmpty());
 
-assertThat(numbersOf(got)).isEqualTo(IntStream.range(0, 400).toArray());
-}
+    assertThat(numbersOf(got)).isEqualTo(IntStream.range(0, 400).toArray());
+  }
 
-private Outbound sink(String... keys) {
+  private Outbound sink(String... keys) {
     return outbound(Outbound.Reconnect.RESEND, keys);
   }
 

@@ -225,7 +225,9 @@ public final class DatagramReceiver implements Session, InboundMessageChannel.Ev
     }
     for (int i = 0; i < senders.size(); i++) {
       Sender old = senders.get(i);
-      if (old.stream != null && !old.stream.isClosed() && old.stream.name().equals(name)
+      if (old.stream != null
+          && !old.stream.isClosed()
+          && old.stream.name().equals(name)
           && polledNanos - old.heardNanos > Prober.QUIET_NANOS) {
         forget(i, "It fell silent, and a new sender on its host has taken its place.");
         return true;

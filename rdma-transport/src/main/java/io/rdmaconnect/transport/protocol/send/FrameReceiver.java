@@ -45,8 +45,10 @@ public final class FrameReceiver implements Session, InboundMessageChannel.Event
     if (most == 0) {
       // Backpressure: the peer is waiting for us, so its silence says nothing.
       prober.heard(nowNanos);
-Objects.requireNonNull(stream).markHeldBack(nowNanos);
-return 0; } polledNanos = nowNanos;
+      Objects.requireNonNull(stream).markHeldBack(nowNanos);
+      return 0;
+    }
+    polledNanos = nowNanos;
     int work = channel.poll(this, most);
     probeIfSilent(nowNanos);
     return work;
@@ -55,11 +57,14 @@ return 0; } polledNanos = nowNanos;
   @Override
   public void onMessage(MemorySegment memory, long offset, int length) {
     if (length > frameBytes) {
-// In a closed loop the sink's keys may have made the buffers larger.
-onRejected("A frame of %s bytes is longer than rdma.max.record.bytes (%s). Raise that, or send shorter frames.".formatted(length, frameBytes));
-return;
-}
-prober.heard(polledNanos); buffer.addFrame(Objects.requireNonNull(stream), memory, offset, length, polledNanos);
+      // In a closed loop the sink's keys may have made the buffers larger.
+      onRejected(
+          "A frame of %s bytes is longer than rdma.max.record.bytes (%s). Raise that, or send shorter frames."
+              .formatted(length, frameBytes));
+      return;
+    }
+    prober.heard(polledNanos);
+    buffer.addFrame(Objects.requireNonNull(stream), memory, offset, length, polledNanos);
   }
 
   @Override

@@ -1,13 +1,10 @@
 package io.rdmaconnect.transport.verbs.cm;
 
 import io.rdmaconnect.transport.Cidr;
-import io.rdmaconnect.transport.Host;
-import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.verbs.ffi.Devices;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -18,25 +15,14 @@ final class DownPorts {
   /** Cause and remedy, if no port is up, or the one on the peer's network is down. */
   static Optional<String> toward(InetAddress peer) {
     if (isOnNetworkOfRunningInterface(peer)) {
-      // The usual case of a peer that is switched off, which must not open every adapter each time.
+      // The usual case of a peer that is switched off.
       return Optional.empty();
     }
-    try {
-      List<Host.Port> ports = Devices.ports();
-      boolean noneIsUp = ports.stream().noneMatch(Host.Port::isActive);
-      return ports.stream()
-          .filter(port -> !port.isActive())
-          .filter(
-              port ->
-                  noneIsUp
-                      || interfacesOnNetworkOf(peer)
-                          .anyMatch(each -> port.interfaces().contains(each.getName())))
-          .findFirst()
-          .map(port -> Devices.portIsDown(port.device(), port.number()));
-    } catch (LinkException e) {
-      // This is only a hint, and must not replace the dial's own cause.
-      return Optional.empty();
-    }
+    return Devices.downPort(
+            port ->
+                interfacesOnNetworkOf(peer)
+                    .anyMatch(each -> port.interfaces().contains(each.getName())))
+        .or(() -> Devices.downPort(_ -> true));
   }
 
   private static boolean isOnNetworkOfRunningInterface(InetAddress peer) {

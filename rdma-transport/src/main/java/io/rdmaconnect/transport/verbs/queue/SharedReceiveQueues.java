@@ -13,9 +13,12 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A link's shared receive queues, one for each device. Each lives while a connection uses it.
+/**
+ * A link's shared receive queues, one for each device. Each lives while a connection uses it.
  *
- * <p>Some adapters never hand back a receive that a peer was filling when it died, and nothing shows which one that was. So a queue takes no new peers once so many have left that half of its buffers could be gone.
+ * <p>Some adapters never hand back a receive that a peer was filling when it died, and nothing
+ * shows which one that was. So a queue takes no new peers once so many have left that half of its
+ * buffers could be gone.
  */
 public final class SharedReceiveQueues {
   /** One device's queue and buffers. */
@@ -25,7 +28,7 @@ public final class SharedReceiveQueues {
     public final long srq;
     private final Resources resources;
     private int users;
-private int departures;
+    private int departures;
 
     private Queue(Resources resources, Device device, QueuePlan plan) {
       this.resources = resources;
@@ -63,40 +66,41 @@ private int departures;
       return null;
     }
     Queue queue = byContext.get(device.context());
-if (queue == null || 2 * queue.departures >= queue.pool.count()) {
-queue = renew(device, plan, queue);
-}
-if (queue == null) {
-return null;
-}
-Queue held = queue;
-held.users++;
-owner.onClose(() -> {
-held.departures++;
-if (--held.users == 0) {
-byContext.remove(device.context(), held);
-held.resources.close();
-}
-});
-return queue;
+    if (queue == null || 2 * queue.departures >= queue.pool.count()) {
+      queue = renew(device, plan, queue);
+    }
+    if (queue == null) {
+      return null;
+    }
+    Queue held = queue;
+    held.users++;
+    owner.onClose(
+        () -> {
+          held.departures++;
+          if (--held.users == 0) {
+            byContext.remove(device.context(), held);
+            held.resources.close();
+          }
+        });
+    return queue;
   }
 
-/** Makes the device's queue. Failing that, a worn one is better than none. */
-private @Nullable Queue renew(Device device, QueuePlan plan, @Nullable Queue worn) {
-Queue made;
-try {
-made = Resources.build(resources -> new Queue(resources, device, plan));
-} catch (LinkException e) {
-if (worn == null) {
-throw e;
-}
-return worn;
-}
-if (made.srq == 0) {
-made.resources.close();
-return worn;
-}
-byContext.put(device.context(), made);
-return made;
-}
+  /** Makes the device's queue. Failing that, a worn one is better than none. */
+  private @Nullable Queue renew(Device device, QueuePlan plan, @Nullable Queue worn) {
+    Queue made;
+    try {
+      made = Resources.build(resources -> new Queue(resources, device, plan));
+    } catch (LinkException e) {
+      if (worn == null) {
+        throw e;
+      }
+      return worn;
+    }
+    if (made.srq == 0) {
+      made.resources.close();
+      return worn;
+    }
+    byContext.put(device.context(), made);
+    return made;
+  }
 }

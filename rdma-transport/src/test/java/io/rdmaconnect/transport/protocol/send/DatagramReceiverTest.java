@@ -103,30 +103,30 @@ class DatagramReceiverTest {
 
   @Test
   void aSlowSenderIsNotDisturbedByANewOneOnItsHost() {
-start();
-for (int i = 0; i < 3; i++) {
-send("192.0.2.1#1");
-pass(Duration.ofSeconds(2));
-}
+    start();
+    for (int i = 0; i < 3; i++) {
+      send("192.0.2.1#1");
+      pass(Duration.ofSeconds(2));
+    }
 
-send("192.0.2.1#2");
+    send("192.0.2.1#2");
 
-assertThat(user.endings).isEmpty();
-}
+    assertThat(user.endings).isEmpty();
+  }
 
-@Test
-void aSenderThatOnlyPausedGoesOnInANewStream() {
-start();
-send("192.0.2.1#1", "192.0.2.1#1");
-pass(Duration.ofSeconds(2));
+  @Test
+  void aSenderThatOnlyPausedGoesOnInANewStream() {
+    start();
+    send("192.0.2.1#1", "192.0.2.1#1");
+    pass(Duration.ofSeconds(2));
 
-send("192.0.2.1#2", "192.0.2.1#1");
+    send("192.0.2.1#2", "192.0.2.1#1");
 
-assertThat(user.records).hasSize(4);
-assertThat(user.streams).hasSize(3);
-}
+    assertThat(user.records).hasSize(4);
+    assertThat(user.streams).hasSize(3);
+  }
 
-@Test
+  @Test
   void theKernelsDropsMarkTheOnlySendersStream() {
     start();
 

@@ -106,7 +106,10 @@ class FrameReceiverTest {
 
   @Test
   void aSecondConnectionFromOneHostEndsTheQuietStreamButNotItsConnection() {
-    start(true); arrive(2); pass(Duration.ZERO); pass(Duration.ofSeconds(2));
+    start(true);
+    arrive(2);
+    pass(Duration.ZERO);
+    pass(Duration.ofSeconds(2));
     var second = new SimulatedChannel("rig");
     second.arrived.add(new byte[8]);
 
@@ -122,7 +125,8 @@ class FrameReceiverTest {
     cursor.read(user, Integer.MAX_VALUE);
     assertThat(user.endings).singleElement().asString().contains("a new sender on its host");
     assertThat(user.records)
-        .extracting(got -> user.streams.indexOf(got.stream())).containsExactly(0, 0, 1, 2);
+        .extracting(got -> user.streams.indexOf(got.stream()))
+        .containsExactly(0, 0, 1, 2);
   }
 
   private void start(boolean drops) {
