@@ -50,7 +50,6 @@ struct ibv_context *ibv_open_device(struct ibv_device *device) {
         real_query_port = verbs_get_ctx(context)->query_port;
         verbs_get_ctx(context)->query_port = query_port;
         adapter_take_fast_path(context);
-        adapter_take_events(context);
     }
     return context;
 }

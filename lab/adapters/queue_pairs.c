@@ -19,15 +19,14 @@ typedef struct pair {
     struct ibv_qp *qp;
     struct ibv_qp_cap granted;
     int64_t flush_at_ms; /* It is 0 until the queue pair is stopped. */
-    bool flush_reported;
-    uint64_t *buffers; /* The addresses of its own posted receives, which complete in order. */
+    uint64_t *buffers;   /* The addresses of its own posted receives, which complete in order. */
     uint64_t posted;
     uint64_t completed;
     uint64_t cut[MOST_CUT_FRAMES]; /* The shared receives that hold part of a frame. */
     size_t cut_count;
 } pair;
 
-/* The lock guards the list and the flushes. One thread at a time uses the rest of a pair. */
+/* The lock guards the list. Only one thread at a time uses any one pair. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pair *pairs;
 static struct ibv_context_ops real_ops;
@@ -130,44 +129,9 @@ int ibv_destroy_qp(struct ibv_qp *qp) {
 int ibv_modify_qp(struct ibv_qp *qp, struct ibv_qp_attr *attributes, int mask) {
     pair *on = pair_of(qp);
     if ((mask & IBV_QP_STATE) && attributes->qp_state == IBV_QPS_ERR && on->flush_at_ms == 0) {
-        pthread_mutex_lock(&lock);
         on->flush_at_ms = now_ms() + FLUSH_MS;
-        pthread_mutex_unlock(&lock);
-        adapter_schedule_events(qp->context);
     }
     return REAL(ibv_modify_qp)(qp, attributes, mask);
-}
-
-/* Hold the lock. */
-static pair *next_to_flush(struct ibv_context *context) {
-    pair *first = NULL;
-    for (pair *each = pairs; each != NULL; each = each->next) {
-        if (each->qp->context == context && each->qp->srq != NULL && each->flush_at_ms != 0 &&
-            !each->flush_reported && (first == NULL || each->flush_at_ms < first->flush_at_ms)) {
-            first = each;
-        }
-    }
-    return first;
-}
-
-int64_t adapter_next_flush_ms(struct ibv_context *context) {
-    pthread_mutex_lock(&lock);
-    const pair *next = next_to_flush(context);
-    int64_t due_ms = next != NULL ? next->flush_at_ms : 0;
-    pthread_mutex_unlock(&lock);
-    return due_ms;
-}
-
-struct ibv_qp *adapter_take_flushed(struct ibv_context *context) {
-    struct ibv_qp *flushed = NULL;
-    pthread_mutex_lock(&lock);
-    pair *next = next_to_flush(context);
-    if (next != NULL && now_ms() >= next->flush_at_ms) {
-        next->flush_reported = true;
-        flushed = next->qp;
-    }
-    pthread_mutex_unlock(&lock);
-    return flushed;
 }
 
 int ibv_query_qp(struct ibv_qp *qp, struct ibv_qp_attr *attributes, int mask,

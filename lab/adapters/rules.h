@@ -49,18 +49,6 @@ void adapter_disguise(struct ibv_device *device);
 /* Routes a context's posts and polls through the rules. */
 void adapter_take_fast_path(struct ibv_context *context);
 
-/* Lets the rules add to a context's asynchronous events. */
-void adapter_take_events(struct ibv_context *context);
-
-/* Sets the context's timer to adapter_next_flush_ms. */
-void adapter_schedule_events(struct ibv_context *context);
-
-/* When the next stopped queue pair is done with shared receives, on the monotonic clock, or 0. */
-int64_t adapter_next_flush_ms(struct ibv_context *context);
-
-/* Gives each such queue pair once, when its time has come. Otherwise NULL. */
-struct ibv_qp *adapter_take_flushed(struct ibv_context *context);
-
 /* What a destroy returns, given the real one's result. */
 int adapter_destroyed(int result);
 

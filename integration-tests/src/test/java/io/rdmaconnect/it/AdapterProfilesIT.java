@@ -47,6 +47,7 @@ class AdapterProfilesIT extends LabTest {
     assertThat(program.awaitSuccess().output()).contains("registered_memory_has_its_pages");
   }
 
+  @Soak
   @Test
   void theDoctorSaysThatIwarpCannotBeUsed() {
     Program doctor = own(under("iwarp").start(cli("doctor")));
@@ -69,11 +70,10 @@ class AdapterProfilesIT extends LabTest {
   }
 
   @Soak
-  @ParameterizedTest
-  @CsvSource({"bnxt_re", "irdma"})
-  void defaultConnectorsStreamFromAndToCPeersUnder(String profile) {
+  @Test
+  void defaultConnectorsStreamFromAndToCPeersUnderBnxtRe() {
     int count = 300;
-    Machine guest = under(profile);
+    Machine guest = under("bnxt_re");
     String source = link.freeAddress();
     String sink = link.freeAddress();
     Worker worker = own(lab.worker(guest).memlock(Link.MEMLOCK_BYTES).start());

@@ -137,29 +137,13 @@ class AdapterProfilesTest extends LinkFixture {
   }
 
   @Test
-  void aStoppedQueuePairHearsThatItsLastSharedReceiveIsTaken() {
-    AdapterProfile.use("mlx5");
-    try (BareConnections source = new BareConnections()) {
-      source.listen(address, SEND);
-      dialling(address, SEND);
-      VerbsConnection end = source.await(1).getFirst();
-      assertThat(end.health.mayTakeReceives()).isTrue();
-
-      // The sender's thread reads the event, as any link of the process may.
-      BareConnections.silence(end);
-
-      eventually(() -> !end.health.mayTakeReceives());
-    }
-  }
-
-  @Test
   void sharedReceivesThatBnxtReLosesStarveNobody() {
     AdapterProfile.use("bnxt_re");
-    Inbound inbound = listening(address, SEND, "rdma.qp.max.recv.wrs=2");
+    Inbound inbound = listening(address, SEND, "rdma.qp.max.recv.wrs=4");
     Outbound survivor = dialling(address, SEND);
     eventually(() -> inbound.status().peers() == 1);
 
-    for (int peer = 0; peer < 2; peer++) {
+    for (int peer = 0; peer < 4; peer++) {
       dieWithinFrames("bnxt_re", 1, inbound);
     }
 
