@@ -23,6 +23,7 @@ class CliVerbsIT extends LabTest {
   private final String address = link.freeAddress();
 
   @Test
+  @Soak
   void aReceiverInAMulticastGroupGetsEverySample() {
     int count = 200;
     List<Object> group = List.of("--multicast", "239.77.0.7", "--count", count);

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 
 /** This worker's heartbeat interval is longer than the outage, so it keeps its tasks. */
 @On(Link.VERBS)
+@Soak
 class VerbsBrokerOutageIT extends LabTest {
   private static final int RING_COUNT = 10_000;
 
