@@ -1,5 +1,6 @@
 package io.rdmaconnect.formats.avro;
 
+import io.rdmaconnect.common.AvroTimestamps;
 import io.rdmaconnect.common.SafeText;
 import io.rdmaconnect.formats.AvroNames;
 import io.rdmaconnect.formats.FormatException;
@@ -9,17 +10,22 @@ import io.rdmaconnect.formats.SignalType;
 import io.rdmaconnect.formats.Signals;
 import io.rdmaconnect.formats.codec.ValueOrder;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.Decoder;
+import org.jspecify.annotations.Nullable;
 
 /** Reads Avro records as samples: flat ones, whose fields are numbers, and may be optional. */
 final class AvroRecordReader implements DatumReader<Sample> {
@@ -27,12 +33,18 @@ final class AvroRecordReader implements DatumReader<Sample> {
     void read(Decoder in, Sample into) throws IOException;
   }
 
+  private static final String ORIGIN = "origin_ns";
+  private static final List<String> OWN_FIELDS = List.of("sequence", ORIGIN, "received_ns");
+  private static final int MAX_DECIMAL_BYTES = 128;
+
+  private final Signals signals;
   private final List<Step> steps = new ArrayList<>();
   private final ValueOrder order;
   private final Map<String, String> units = new HashMap<>();
   private List<String> valueNames = List.of();
 
   AvroRecordReader(Signals signals) {
+    this.signals = signals;
     order = new ValueOrder(signals);
   }
 
@@ -43,18 +55,48 @@ final class AvroRecordReader implements DatumReader<Sample> {
           "The schema is not a record with fields. Write one record for each sample.");
     }
     List<String> names = new ArrayList<>();
+    String origin = originField(record);
     for (Schema.Field field : record.getFields()) {
-      String name =
-          Objects.requireNonNullElse(field.getProp(AvroNames.ORIGINAL_NAME), field.name());
-      steps.add(optional(field.schema(), name, type -> fieldStep(type, name, names)));
-    }
-    order.learn(names);
-    for (Schema.Field field : record.getFields()) {
-      String name =
-          Objects.requireNonNullElse(field.getProp(AvroNames.ORIGINAL_NAME), field.name());
+      String name = nameOf(field);
+      steps.add(optional(field.schema(), name, type -> fieldStep(type, name, origin, names)));
       units.put(name, Objects.requireNonNullElse(field.getProp(AvroNames.UNIT), ""));
     }
+    order.learn(names);
     valueNames = names;
+  }
+
+  private static String nameOf(Schema.Field field) {
+    return Objects.requireNonNullElse(field.getProp(AvroNames.ORIGINAL_NAME), field.name());
+  }
+
+  /** With no origin_ns, a record's only timestamp is its time, unless it is one of the signals. */
+  private String originField(Schema record) {
+    List<Schema.Field> others =
+        record.getFields().stream().filter(field -> !OWN_FIELDS.contains(nameOf(field))).toList();
+    List<String> times =
+        others.stream()
+            .filter(field -> branchesOf(field).stream().anyMatch(type -> unitOf(type) != null))
+            .map(AvroRecordReader::nameOf)
+            .filter(name -> signals.list().stream().map(Signal::name).noneMatch(name::equals))
+            .toList();
+    boolean hasArray =
+        others.stream()
+            .flatMap(field -> branchesOf(field).stream())
+            .anyMatch(type -> type.getType() == Schema.Type.ARRAY);
+    boolean allAreSignals = !hasArray && others.size() == Math.max(1, signals.size());
+    return record.getField(ORIGIN) == null && times.size() == 1 && !allAreSignals
+        ? times.getFirst()
+        : ORIGIN;
+  }
+
+  private static List<Schema> branchesOf(Schema.Field field) {
+    return field.schema().isUnion() ? field.schema().getTypes() : List.of(field.schema());
+  }
+
+  private static @Nullable TimeUnit unitOf(Schema type) {
+    return type.getType() == Schema.Type.LONG
+        ? AvroTimestamps.unitOf(type.getProp(AvroTimestamps.LOGICAL_TYPE))
+        : null;
   }
 
   /** The schema's signals, with the types of this sample. Undeclared if it has an array. */
@@ -101,12 +143,12 @@ final class AvroRecordReader implements DatumReader<Sample> {
     };
   }
 
-  private static Step fieldStep(Schema type, String name, List<String> valueNames) {
+  private Step fieldStep(Schema type, String name, String origin, List<String> valueNames) {
     boolean whole = type.getType() == Schema.Type.LONG || type.getType() == Schema.Type.INT;
     if (whole && name.equals("sequence")) {
       return (in, into) -> into.setSequence(in.readLong());
-    } else if (whole && name.equals("origin_ns")) {
-      return (in, into) -> into.setOriginNanos(in.readLong());
+    } else if (whole && name.equals(origin)) {
+      return originStep(unitOf(type), name);
     } else if (whole && name.equals("received_ns")) {
       return (in, into) -> in.readLong();
     } else if (type.getType() == Schema.Type.ARRAY) {
@@ -114,6 +156,21 @@ final class AvroRecordReader implements DatumReader<Sample> {
     }
     valueNames.add(name);
     return valueStep(type, name);
+  }
+
+  private static Step originStep(@Nullable TimeUnit unit, String name) {
+    if (unit == null) {
+      return (in, into) -> into.setOriginNanos(in.readLong());
+    }
+    return (in, into) -> {
+      try {
+        into.setOriginNanos(AvroTimestamps.convert(in.readLong(), unit, TimeUnit.NANOSECONDS));
+      } catch (ArithmeticException overflow) {
+        throw new FormatException(
+            SafeText.quote(name)
+                + " is not a time between the years 1678 and 2262. Check the unit in its schema.");
+      }
+    };
   }
 
   private static Step arrayStep(Step item) {
@@ -130,7 +187,10 @@ final class AvroRecordReader implements DatumReader<Sample> {
     };
   }
 
-  private static Step valueStep(Schema type, String name) {
+  private Step valueStep(Schema type, String name) {
+    if (type.getLogicalType() instanceof LogicalTypes.Decimal decimal) {
+      return (in, into) -> addDecimal(readDecimal(type, decimal.getScale(), name, in), name, into);
+    }
     return switch (type.getType()) {
       case DOUBLE -> (in, into) -> into.addFloat(in.readDouble());
       case FLOAT -> (in, into) -> into.addFloat(in.readFloat());
@@ -139,6 +199,39 @@ final class AvroRecordReader implements DatumReader<Sample> {
       case RECORD -> complexStep(type, name);
       default -> throw unsupported(type, name);
     };
+  }
+
+  private static BigDecimal readDecimal(Schema type, int scale, String name, Decoder in)
+      throws IOException {
+    long length = type.getType() == Schema.Type.FIXED ? type.getFixedSize() : in.readLong();
+    if (length < 1 || length > MAX_DECIMAL_BYTES) {
+      throw new FormatException(
+          "The decimal %s has %d bytes, and may have 1 to %d. Write it as a double."
+              .formatted(SafeText.quote(name), length, MAX_DECIMAL_BYTES));
+    }
+    byte[] digits = new byte[(int) length];
+    in.readFixed(digits);
+    return new BigDecimal(new BigInteger(digits), scale);
+  }
+
+  /** Its size is bounded, so a float always holds it to the nearest. */
+  private void addDecimal(BigDecimal value, String name, Sample into) {
+    SignalType wanted = signals.type(order.signalAt(into.size()));
+    boolean whole =
+        signals.isDeclared()
+            ? wanted == SignalType.INTEGER || wanted == SignalType.BOOLEAN
+            : value.scale() == 0;
+    if (!whole) {
+      into.addFloat(value.doubleValue());
+      return;
+    }
+    try {
+      into.addInteger(value.longValueExact());
+    } catch (ArithmeticException inexact) {
+      throw new FormatException(
+          "%s is %s, which an integer of 64 bits cannot hold. Make it a float in signals."
+              .formatted(SafeText.quote(name), SafeText.quote(value.toString())));
+    }
   }
 
   private static Step complexStep(Schema type, String name) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.rdmaconnect.common.SafeText;
 import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.FormatKey;
 import io.rdmaconnect.formats.FormatSettings;
@@ -15,13 +16,16 @@ import io.rdmaconnect.formats.codec.ValueOrder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** VILLASnode's {@code json.kafka}: the schema and payload that Connect's JsonConverter reads. */
 public final class JsonKafkaCodec extends JsonObjectCodec {
   private static final String TIMESTAMP = "timestamp";
+  private static final String SCHEMA_NAME = "villas-node.Value";
   private static final String SEQUENCE = "sequence";
   private static final long NANOS_PER_MILLI = 1_000_000;
+  private static final int MAX_KEPT_NAME_CHARS = 100;
 
   /** Has the limits by which the key was checked, and not those for a peer's message. */
   private static final JsonFactory SCHEMAS = new JsonFactory();
@@ -30,6 +34,7 @@ public final class JsonKafkaCodec extends JsonObjectCodec {
   private final Signals labels;
   private final ValueOrder order = new ValueOrder(signals);
   private final List<String> names = new ArrayList<>();
+  private final List<String> promised = new ArrayList<>();
 
   public JsonKafkaCodec(FormatSettings settings) {
     super(settings);
@@ -43,16 +48,59 @@ public final class JsonKafkaCodec extends JsonObjectCodec {
   @Override
   void readObject(JsonParser json, Sample into) throws IOException {
     int payloads = 0;
+    promised.clear();
     for (String name; (name = Json.nextField(json)) != null; ) {
       if (name.equalsIgnoreCase("payload")) {
         readPayload(json, into.clear());
         payloads++;
+      } else if (name.equals("schema")
+          && !signals.isDeclared()
+          && json.isExpectedStartObjectToken()) {
+        readSchema(json);
       } else {
         json.skipChildren();
       }
     }
     if (payloads != 1) {
       throw new FormatException("The sample must have one field payload. Check the format.");
+    }
+    if (promised.size() > names.size()) {
+      promised.removeAll(Set.copyOf(names));
+      throw new FormatException(
+          "The payload lacks %s, which its schema lists. VILLASnode leaves out NaN and the infinities: use another format for them."
+              .formatted(promised.isEmpty() ? "a value" : SafeText.quote(promised.getFirst())));
+    }
+  }
+
+  /** With no signals to count them, only the schema shows that a value is missing. */
+  private void readSchema(JsonParser json) throws IOException {
+    boolean ofVillas = false;
+    for (String name; (name = Json.nextField(json)) != null; json.skipChildren()) {
+      if (name.equals("name")) {
+        ofVillas = SCHEMA_NAME.equals(json.getText());
+      } else if (name.equals("fields") && json.isExpectedStartArrayToken()) {
+        while (json.nextToken() != JsonToken.END_ARRAY) {
+          readFieldName(json);
+        }
+      }
+    }
+    if (!ofVillas) {
+      promised.clear();
+    }
+  }
+
+  private void readFieldName(JsonParser json) throws IOException {
+    if (!json.isExpectedStartObjectToken()) {
+      json.skipChildren();
+      return;
+    }
+    for (String name; (name = Json.nextField(json)) != null; json.skipChildren()) {
+      if (name.equals("field") && promised.size() <= Sample.MAX_VALUES) {
+        String field = SafeText.shorten(json.getText(), MAX_KEPT_NAME_CHARS);
+        if (!isOwnField(field, TIMESTAMP) && !isOwnField(field, SEQUENCE)) {
+          promised.add(field);
+        }
+      }
     }
   }
 
@@ -113,7 +161,7 @@ public final class JsonKafkaCodec extends JsonObjectCodec {
   private void writeSchema(Sample sample, JsonGenerator json) throws IOException {
     json.writeStartObject();
     json.writeStringField("type", "struct");
-    json.writeStringField("name", "villas-node.Value");
+    json.writeStringField("name", SCHEMA_NAME);
     json.writeArrayFieldStart("fields");
     writeField(TIMESTAMP, SignalType.INTEGER, json);
     writeField(SEQUENCE, SignalType.INTEGER, json);
