@@ -2,15 +2,14 @@ package io.rdmaconnect.connector.records;
 
 import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.Signal;
-import io.rdmaconnect.formats.SignalType;
 import io.rdmaconnect.formats.Signals;
-import java.util.ArrayList;
+import java.util.Date;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
@@ -26,12 +25,14 @@ public final class SampleValues {
           RecordNames.SEQUENCE, RecordNames.ORIGIN_NS, RecordNames.RECEIVED_NS, RecordNames.VALUES);
 
   private final Signals declared;
-  private @Nullable Schema lastSchema;
-  private Signals lastSchemaSignals = Signals.UNDECLARED;
+  private final Set<String> declaredNames;
+  private final VillasRecords villas = new VillasRecords();
+  private @Nullable StructLayout layout;
   private long receivedNanos = NOT_RECEIVED;
 
   public SampleValues(Signals declared) {
     this.declared = declared;
+    declaredNames = declared.list().stream().map(Signal::name).collect(Collectors.toSet());
   }
 
   /**
@@ -41,44 +42,19 @@ public final class SampleValues {
    * @throws DataException if the value is not a sample
    */
   public Signals read(@Nullable Object value, Sample into) {
-    if (value instanceof Number || value instanceof Boolean) {
-      receivedNanos = NOT_RECEIVED;
-      addArray(List.of(value), into.clear());
-      return declared;
-    }
-    if (!(value instanceof Struct || value instanceof Map)) {
-      throw new DataException(
-          "A sample is a Struct, a map or one number, but this is "
-              + kindOf(value)
-              + ". Use a value.converter that parses the records, or format=bytes.");
-    }
     into.clear();
-    Object sequence = field(value, RecordNames.SEQUENCE);
-    if (sequence != null) {
-      into.setSequence(whole(RecordNames.SEQUENCE, sequence));
-    }
-    Object origin = field(value, RecordNames.ORIGIN_NS);
-    if (origin != null) {
-      into.setOriginNanos(whole(RecordNames.ORIGIN_NS, origin));
-    }
-    receivedNanos = field(value, RecordNames.RECEIVED_NS) instanceof Long at ? at : NOT_RECEIVED;
-    if (field(value, RecordNames.VALUES) instanceof List<?> values) {
-      addArray(values, into);
-      return declared;
-    }
-    if (declared.isNamed()) {
-      addFields(value, declared, into);
-      return declared;
-    }
+    receivedNanos = NOT_RECEIVED;
     if (value instanceof Struct struct) {
-      Signals own = signalsOf(struct.schema());
-      addFields(struct, own, into);
-      return declared.isDeclared() ? declared : own;
+      return readStruct(struct, into);
+    } else if (value instanceof Map<?, ?> map) {
+      return readMap(map, into);
+    } else if (value instanceof Number || value instanceof Boolean) {
+      return addArray(RecordNames.VALUES, List.of(value), null, into);
     }
-    for (String name : orderedNames((Map<?, ?>) value)) {
-      add(name, field(value, name), into);
-    }
-    return declared;
+    throw new DataException(
+        "A sample is a Struct, a map or one number, but this is "
+            + SignalValues.kindOf(value)
+            + ". Use a value.converter that parses the records, or format=bytes.");
   }
 
   /** Whether a field is one that every sample has, and so no signal. */
@@ -91,125 +67,102 @@ public final class SampleValues {
     return receivedNanos;
   }
 
-  private void addArray(List<?> values, Sample into) {
-    for (Object value : values) {
+  @SuppressWarnings("ReferenceEquality") // Converters reuse schemas, and equals walks every field.
+  private Signals readStruct(Struct struct, Sample into) {
+    StructLayout fields = layout;
+    if (fields == null || fields.schema != struct.schema()) {
+      fields = new StructLayout(struct.schema(), declared);
+      layout = fields;
+    }
+    readSequenceAndOrigin(struct, fields.originField, fields.originUnit, into);
+    readReceived(struct, fields.receivedUnit);
+    if (WrittenValues.field(struct, RecordNames.VALUES) instanceof List<?> values) {
+      return addArray(RecordNames.VALUES, values, fields.elements, into);
+    }
+    return addFields(struct, declared.isNamed() ? declared : fields.signals(), into);
+  }
+
+  private Signals readMap(Map<?, ?> map, Sample into) {
+    if (map.size() == 2
+        && map.get(VillasRecords.PAYLOAD) instanceof Map<?, ?> payload
+        && map.get("schema") instanceof Map<?, ?> schema
+        && !declaredNames.contains(VillasRecords.PAYLOAD)) {
+      Signals own = villas.signalsOf(schema);
+      readSequenceAndOrigin(payload, VillasRecords.TIMESTAMP, TimeUnit.MILLISECONDS, into);
+      return addFields(payload, declared.isNamed() ? declared : own, into);
+    }
+    readSequenceAndOrigin(map, RecordNames.ORIGIN_NS, TimeUnit.NANOSECONDS, into);
+    readReceived(map, TimeUnit.NANOSECONDS);
+    if (map.get(RecordNames.VALUES) instanceof List<?> values) {
+      return addArray(RecordNames.VALUES, values, null, into);
+    }
+    if (map.get(VillasRecords.DATA) instanceof List<?> values
+        && VillasRecords.isJson(map)
+        && !declaredNames.contains(VillasRecords.DATA)) {
+      VillasRecords.readOrigin(map, into);
+      return addArray(VillasRecords.DATA, values, null, into);
+    }
+    if (declared.isNamed()) {
+      return addFields(map, declared, into);
+    }
+    for (String name : orderedNames(map)) {
+      SignalValues.add(name, map.get(name), declared.type(into.size()), into);
+    }
+    return declared;
+  }
+
+  private static void readSequenceAndOrigin(
+      Object fields, String originField, TimeUnit unit, Sample into) {
+    Object sequence = WrittenValues.field(fields, RecordNames.SEQUENCE);
+    if (sequence != null) {
+      into.setSequence(SignalValues.whole(RecordNames.SEQUENCE, sequence));
+    }
+    Object origin = WrittenValues.field(fields, originField);
+    if (origin != null) {
+      into.setOriginNanos(Timestamps.nanos(originField, origin, unit));
+    }
+  }
+
+  private void readReceived(Object fields, TimeUnit unit) {
+    Object received = WrittenValues.field(fields, RecordNames.RECEIVED_NS);
+    if (received instanceof Long || received instanceof Date) {
+      receivedNanos = Timestamps.nanos(RecordNames.RECEIVED_NS, received, unit);
+    }
+  }
+
+  private Signals addArray(String name, List<?> values, @Nullable Schema elements, Sample into) {
+    boolean hasDefault = elements != null && elements.defaultValue() != null;
+    for (Object each : values) {
+      Object value = hasDefault && WrittenValues.standsForNull(elements, each) ? null : each;
       if (value instanceof Double number) {
         into.addFloat(number);
-      } else if (!declared.isDeclared() && isWhole(value) && fitsDouble((Number) value)) {
+      } else if (!declared.isDeclared() && value instanceof Number whole && fitsDouble(whole)) {
         // JSON writers other than Java's leave the ".0" off a whole float.
-        into.addFloat(((Number) value).doubleValue());
+        into.addFloat(whole.doubleValue());
       } else {
-        add(RecordNames.VALUES + "[" + into.size() + "]", value, into);
+        SignalValues.add(name + "[" + into.size() + "]", value, declared.type(into.size()), into);
       }
     }
+    return declared;
   }
 
-  private static void addFields(Object value, Signals signals, Sample into) {
-    for (int i = 0; i < signals.size(); i++) {
-      add(signals.name(i), field(value, signals.name(i)), into);
+  /** Adds the fields that the list names, and returns the signals to encode them with. */
+  private Signals addFields(Object fields, Signals listed, Sample into) {
+    if (!listed.isDeclared()) {
+      throw noSignals();
     }
-  }
-
-  private static void add(String name, @Nullable Object value, Sample into) {
-    switch (value) {
-      case null ->
-          throw new DataException(
-              "The record has no value for '" + name + "'. Make signals match its fields.");
-      case Struct union when isUnion(union.schema()) -> add(name, branchOf(union), into);
-      case Boolean flag -> into.addBoolean(flag);
-      case Number number when isWhole(number) -> into.addInteger(number.longValue());
-      case Struct _, Map<?, ?> _ ->
-          into.addComplex(
-              real(name + ".real", field(value, RecordNames.REAL)),
-              real(name + ".imag", field(value, RecordNames.IMAGINARY)));
-      default -> into.addFloat(real(name, value));
+    Signals signals = declared.isDeclared() ? declared : listed;
+    for (int i = 0; i < listed.size(); i++) {
+      String name = listed.name(i);
+      SignalValues.add(name, WrittenValues.field(fields, name), signals.type(i), into);
     }
-  }
-
-  /** Avro converters give a union of several types as a Struct with a field for each. */
-  private static boolean isUnion(Schema schema) {
-    return "io.confluent.connect.avro.Union".equals(schema.name());
-  }
-
-  private static @Nullable Object branchOf(Struct union) {
-    for (Field branch : union.schema().fields()) {
-      Object value = union.get(branch);
-      if (value != null) {
-        return value;
-      }
-    }
-    return null;
-  }
-
-  private static double real(String name, @Nullable Object value) {
-    return switch (value) {
-      case Double number -> number;
-      case Float number -> number.doubleValue();
-      case Number number when isWhole(number) -> number.doubleValue();
-      case String text when text.equals("NaN") -> Double.NaN;
-      case String text when text.equals("Infinity") -> Double.POSITIVE_INFINITY;
-      case String text when text.equals("-Infinity") -> Double.NEGATIVE_INFINITY;
-      case null, default -> throw notASignal(name, kindOf(value));
-    };
-  }
-
-  private static long whole(String name, Object value) {
-    if (!isWhole(value)) {
-      throw new DataException(
-          "'" + name + "' is " + kindOf(value) + ". Write it as a whole number, or leave it out.");
-    }
-    return ((Number) value).longValue();
-  }
-
-  private static boolean isWhole(@Nullable Object value) {
-    return value instanceof Long
-        || value instanceof Integer
-        || value instanceof Short
-        || value instanceof Byte;
+    return signals;
   }
 
   private static boolean fitsDouble(Number whole) {
-    return (long) whole.doubleValue() == whole.longValue() && whole.longValue() != Long.MAX_VALUE;
-  }
-
-  private static @Nullable Object field(Object structOrMap, String name) {
-    if (structOrMap instanceof Struct struct) {
-      Field field = struct.schema().field(name);
-      return field == null ? null : struct.get(field);
-    }
-    return ((Map<?, ?>) structOrMap).get(name);
-  }
-
-  @SuppressWarnings("ReferenceEquality") // Converters reuse schemas, and equals walks every field.
-  private Signals signalsOf(Schema schema) {
-    if (schema != lastSchema) {
-      List<Signal> signals = new ArrayList<>();
-      for (Field field : schema.fields()) {
-        if (!OWN_FIELDS.contains(field.name())) {
-          Map<String, String> parameters =
-              Objects.requireNonNullElse(field.schema().parameters(), Map.of());
-          String unit = parameters.getOrDefault(RecordNames.UNIT_PARAMETER, "");
-          signals.add(new Signal(field.name(), typeOf(field), unit));
-        }
-      }
-      if (signals.isEmpty()) {
-        throw noSignals();
-      }
-      lastSchemaSignals = Signals.of(signals);
-      lastSchema = schema;
-    }
-    return lastSchemaSignals;
-  }
-
-  private static SignalType typeOf(Field field) {
-    return switch (field.schema().type()) {
-      case FLOAT32, FLOAT64 -> SignalType.FLOAT;
-      case INT8, INT16, INT32, INT64 -> SignalType.INTEGER;
-      case BOOLEAN -> SignalType.BOOLEAN;
-      case STRUCT -> isUnion(field.schema()) ? SignalType.FLOAT : SignalType.COMPLEX;
-      case STRING, BYTES, ARRAY, MAP ->
-          throw notASignal(field.name(), "of type " + field.schema().type().getName());
-    };
+    return SignalValues.isWhole(whole)
+        && (long) whole.doubleValue() == whole.longValue()
+        && whole.longValue() != Long.MAX_VALUE;
   }
 
   /** A map has no order. So unless signals lists them, it needs one field or the default names. */
@@ -238,15 +191,5 @@ public final class SampleValues {
   private static DataException noSignals() {
     return new DataException(
         "The record has no signals. Give it an array named values, or one field a signal.");
-  }
-
-  private static DataException notASignal(String name, String kind) {
-    return new DataException(
-        "'%s' is %s, but a signal is a number, a boolean or {real, imag}. List the fields to send in signals."
-            .formatted(name, kind));
-  }
-
-  private static String kindOf(@Nullable Object value) {
-    return value == null ? "null" : "a " + value.getClass().getSimpleName();
   }
 }

@@ -16,8 +16,13 @@ final class HeaderEncoder {
   private static final Set<String> SINKS_OWN =
       Set.of(RecordNames.MORE_HEADER, RecordNames.EXPECTED_OFFSET_HEADER);
 
+  private final ConverterWarnings warnings;
   private List<Header> last = List.of();
   private boolean lastIsShared;
+
+  HeaderEncoder(ConverterWarnings warnings) {
+    this.warnings = warnings;
+  }
 
   /** The record's headers, except those that only the sink may set. */
   List<Header> of(SinkRecord record) {
@@ -47,10 +52,11 @@ final class HeaderEncoder {
     return true;
   }
 
-  private static List<Header> convert(SinkRecord record) {
+  private List<Header> convert(SinkRecord record) {
     List<Header> headers = new ArrayList<>(record.headers().size());
     for (var header : record.headers()) {
       if (!SINKS_OWN.contains(header.key())) {
+        warnings.checkHeader(header);
         headers.add(
             new Header(header.key(), RecordEncoder.bytesOf(header.schema(), header.value())));
       }

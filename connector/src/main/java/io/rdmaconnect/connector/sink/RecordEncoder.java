@@ -1,6 +1,7 @@
 package io.rdmaconnect.connector.sink;
 
 import io.rdmaconnect.connector.records.RecordNames;
+import io.rdmaconnect.connector.records.WrittenValues;
 import io.rdmaconnect.transport.Header;
 import io.rdmaconnect.transport.OutboundRecord;
 import io.rdmaconnect.transport.Protocol;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Values;
+import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +20,8 @@ final class RecordEncoder implements AutoCloseable {
   private final ValueEncoder values;
   private final Protocol protocol;
   private final boolean byOrigin;
-  private final HeaderEncoder headerEncoder = new HeaderEncoder();
+  private final ConverterWarnings warnings;
+  private final HeaderEncoder headerEncoder;
   private final OutboundRecord message = new OutboundRecord();
   private List<Header> recordHeaders = List.of();
   private boolean tombstone;
@@ -28,6 +31,8 @@ final class RecordEncoder implements AutoCloseable {
 
   RecordEncoder(SinkConfig config, @Nullable OriginClock clock) {
     values = ValueEncoder.of(config, clock);
+    warnings = new ConverterWarnings(config.nullsBecomeDefaults());
+    headerEncoder = new HeaderEncoder(warnings);
     byOrigin = clock != null;
     protocol = config.link().protocol();
   }
@@ -46,6 +51,7 @@ final class RecordEncoder implements AutoCloseable {
       // A frame on send cannot express null, so the tombstone is left out.
       messages = protocol == Protocol.SEND ? 0 : 1;
     } else {
+      refuseDefault(record);
       messages = values.encode(record, nanos);
     }
     message
@@ -53,12 +59,21 @@ final class RecordEncoder implements AutoCloseable {
         .origin(
             record.originalTopic(), record.originalKafkaPartition(), record.originalKafkaOffset());
     if (protocol != Protocol.SEND) {
+      warnings.checkKey(record.key());
       message.key(bytesOf(record.keySchema(), record.key()));
     }
     if (protocol == Protocol.RING) {
       recordHeaders = headersOf(record);
     }
     count = messages;
+  }
+
+  private void refuseDefault(SinkRecord record) {
+    warnings.checkValue(record.valueSchema());
+    if (WrittenValues.standsForNull(record.valueSchema(), record.value())) {
+      throw new DataException(
+          "The value is null, and a converter has put its schema's default there. Set value.converter.replace.null.with.default=false to send a tombstone.");
+    }
   }
 
   /** Tells a ring peer which offset it had reason to expect in place of the loaded record's. */

@@ -28,7 +28,8 @@ record SinkConfig(
     Resume resume,
     boolean toleratesErrors,
     boolean startsAtLatest,
-    boolean pacesByOrigin) {
+    boolean pacesByOrigin,
+    boolean nullsBecomeDefaults) {
 
   private static final String OFFSET_RESET = "consumer.override.auto.offset.reset";
 
@@ -86,6 +87,7 @@ record SinkConfig(
   static SinkConfig parse(Map<String, String> config, WorkerView worker) {
     ConfigReader keys = read(TaskConfigs.ownShare(config)).throwAnyFaults();
     Resume resume = keys.values().choice(ConnectorKey.SINK_RESUME, Resume.class);
+    var clients = new ClientSettings(worker, config);
     return new SinkConfig(
         keys.taskId(),
         keys.link(),
@@ -93,10 +95,9 @@ record SinkConfig(
         keys.converter(),
         keys.protocol() == Protocol.TABLE ? Resume.BEGINNING : resume,
         keys.toleratesErrors(),
-        "latest"
-            .equalsIgnoreCase(
-                new ClientSettings(worker, config).consumer().get("auto.offset.reset")),
-        pacesByOrigin(keys));
+        "latest".equalsIgnoreCase(clients.consumer().get("auto.offset.reset")),
+        pacesByOrigin(keys),
+        clients.valueConverter().filter(ConverterWarnings::replacesNulls).isPresent());
   }
 
   Outbound.Reconnect reconnect() {
