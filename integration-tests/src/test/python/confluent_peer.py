@@ -19,7 +19,7 @@ SETPOINT = {
     "namespace": "lab",
     "fields": [
         {"name": "sequence", "type": "int"},
-        {"name": "origin_ns", "type": "long"},
+        {"name": "origin_ns", "type": {"type": "long", "logicalType": "timestamp-micros"}},
         {"name": "power", "type": "double", "unit": "W"},
         {"name": "gain", "type": ["float", "null"], "default": 1.0},
         {"name": "tap", "type": ["null", "long"], "default": None},
@@ -55,7 +55,7 @@ def write(broker, registry, topic, count):
     for n in range(count):
         setpoint = {
             "sequence": n,
-            "origin_ns": n * 1000,
+            "origin_ns": n,
             "power": n / 7,
             "gain": 0.25,
             "tap": -(2**63) + n,

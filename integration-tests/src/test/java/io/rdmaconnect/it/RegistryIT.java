@@ -97,7 +97,10 @@ class RegistryIT extends LabTest {
   void theSinkDeliversWhatConfluentsClientWrote() {
     String address = link.freeAddress();
     registry.confluent("write", topics().create(name), 1000);
-    create(avro(ringSink(name, address)));
+    // Confluent's default strategy asks for associations, which this registry does not have.
+    create(
+        avro(ringSink(name, address))
+            .with("value.converter.value.subject.name.strategy", "AssociatedNameStrategy"));
 
     Program receiver = receive(address, "--signals", "2fib", "--count", 1000).awaitSuccess();
 

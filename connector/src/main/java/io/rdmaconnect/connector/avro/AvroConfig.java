@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import javax.net.ssl.SSLContext;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
@@ -20,7 +21,8 @@ import org.apache.kafka.common.config.ConfigDef;
 /** The converter's settings, valid once made. A fixed schema id of -1 means none. */
 record AvroConfig(
     RegistrySettings registry,
-    SubjectStrategy strategy,
+    Subjects subjects,
+    SchemaMapping mapping,
     boolean autoRegister,
     boolean useLatest,
     int fixedSchemaId) {
@@ -49,23 +51,48 @@ record AvroConfig(
             values.millis(AvroKey.RETRY_WAIT),
             values.millis(AvroKey.MAX_RETRY_WAIT),
             latestSeconds < 0 ? RegistrySettings.FOR_EVER : Duration.ofSeconds(latestSeconds),
-            values.flag(AvroKey.NORMALIZE));
+            values.flag(AvroKey.NORMALIZE),
+            values.flag(AvroKey.RULES_OFF));
     return new AvroConfig(
         registry,
-        SubjectStrategy.named(values.text(isKey ? AvroKey.KEY_STRATEGY : AvroKey.VALUE_STRATEGY)),
+        subjects(values, isKey),
+        values.choice(AvroKey.MAPPING, SchemaMapping.class),
         values.flag(AvroKey.AUTO_REGISTER),
         values.flag(AvroKey.USE_LATEST),
         values.number(AvroKey.USE_ID));
+  }
+
+  /** The given keys that the converter lacks, without those that the worker itself reads. */
+  static List<String> ignoredKeys(Map<String, ?> config) {
+    Set<String> known = definition().names();
+    return config.keySet().stream()
+        .filter(key -> !known.contains(key))
+        .filter(key -> !key.matches("converter\\.type|plugin\\.version|config\\.providers.*"))
+        .sorted()
+        .toList();
+  }
+
+  private static Subjects subjects(ConfigValues values, boolean isKey) {
+    String fallback = values.text(AvroKey.FALLBACK_STRATEGY);
+    return new Subjects(
+        SubjectStrategy.named(values.text(isKey ? AvroKey.KEY_STRATEGY : AvroKey.VALUE_STRATEGY)),
+        fallback.equals("NONE") ? null : SubjectStrategy.valueOf(fallback),
+        values.text(AvroKey.KAFKA_CLUSTER),
+        isKey);
   }
 
   private static Credentials credentials(Map<String, String> texts) {
     String userKey = AvroKey.USER_INFO.key();
     String token = texts.get(AvroKey.TOKEN.key());
     String userInfo = texts.getOrDefault(userKey, texts.get(AvroKey.OLD_USER_INFO.key()));
+    String source = texts.get(AvroKey.BASIC_SOURCE.key());
+    if (userInfo == null && token == null && "SASL_INHERIT".equalsIgnoreCase(source)) {
+      userInfo = JaasCredentials.userInfo(texts.get(AvroKey.JAAS.key()));
+    }
     if (token != null && userInfo != null) {
       throw ConfigDefs.invalid(AvroKey.TOKEN.key(), "Set either it or " + userKey + ", not both.");
     }
-    if (userInfo == null && "USER_INFO".equalsIgnoreCase(texts.get(AvroKey.BASIC_SOURCE.key()))) {
+    if (userInfo == null && "USER_INFO".equalsIgnoreCase(source)) {
       throw ConfigDefs.invalid(AvroKey.BASIC_SOURCE.key(), "USER_INFO needs " + userKey + ".");
     }
     Credentials credentials =

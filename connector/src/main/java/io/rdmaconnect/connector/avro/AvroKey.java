@@ -9,7 +9,7 @@ import io.rdmaconnect.connector.avro.registry.RegistryUrl;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The converter's keys, which have Confluent's names. */
+/** The converter's keys, which have Confluent's names, except for the one of the mapping. */
 enum AvroKey implements Declared {
   URL(
       declare("schema.registry.url", parsedBy(Rule.Type.LIST, "", RegistryUrl::parseList), null),
@@ -29,19 +29,38 @@ enum AvroKey implements Declared {
   NORMALIZE(
       declare("normalize.schemas", Rule.flag(), "false"),
       "Whether the registry normalizes a schema before it compares."),
+  MAPPING(
+      declare("schema.mapping", Rule.oneOf("basic", "confluent"), "basic"),
+      "confluent maps unions, defaults, enums and optional values as Confluent's converter does. It may give a subject a new or incompatible version."),
+  RULES_OFF(
+      declare("rule.executors._default_.disabled", Rule.flag(), "false"),
+      "Whether to use a schema that has data contract rules, without running them."),
   KEY_STRATEGY(
       declare("key.subject.name.strategy", strategy(), "TopicNameStrategy"),
       "How a key's subject is named."),
   VALUE_STRATEGY(
       declare("value.subject.name.strategy", strategy(), "TopicNameStrategy"),
       "How a value's subject is named."),
+  FALLBACK_STRATEGY(
+      declare(
+          "subject.name.strategy.fallback.type",
+          Rule.oneOf("TOPIC", "RECORD", "TOPIC_RECORD", "NONE"),
+          "TOPIC"),
+      "With AssociatedNameStrategy, how to name the subject of a topic that has no association."),
+  KAFKA_CLUSTER(
+      declare("subject.name.strategy.kafka.cluster.id", Rule.any(Rule.Type.TEXT), "-"),
+      "With AssociatedNameStrategy, the Kafka cluster whose associations count. - is any."),
   BASIC_SOURCE(
-      declare("basic.auth.credentials.source", Rule.oneOf("URL", "USER_INFO"), "URL"),
+      declare(
+          "basic.auth.credentials.source", Rule.oneOf("URL", "USER_INFO", "SASL_INHERIT"), "URL"),
       "Where the user and password are given. basic.auth.user.info is used whenever it is set."),
   USER_INFO(declare("basic.auth.user.info", userInfo(), null), "The credentials for basic auth."),
   OLD_USER_INFO(
       declare("schema.registry.basic.auth.user.info", userInfo(), null),
       "The older name of basic.auth.user.info."),
+  JAAS(
+      declare("sasl.jaas.config", secret(), null),
+      "With SASL_INHERIT, the login that has the user and password. Unset, it is the JVM's KafkaClient entry."),
   BEARER_SOURCE(
       declare("bearer.auth.credentials.source", Rule.oneOf("STATIC_TOKEN"), "STATIC_TOKEN"),
       "Where the token comes from. There is no OAuth flow."),
@@ -74,7 +93,7 @@ enum AvroKey implements Declared {
   READ_TIMEOUT(
       declare("http.read.timeout.ms", atLeast(1), "30000"), "How long to wait for a whole answer."),
   RETRIES(
-      declare("max.retries", atLeast(1), "3"),
+      declare("max.retries", atLeast(0), "3"),
       "How many more rounds of the URLs to try between two warnings. The wait itself has no end."),
   RETRY_WAIT(
       declare("retries.wait.ms", atLeast(1), "1000"),

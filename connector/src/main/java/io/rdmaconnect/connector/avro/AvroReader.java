@@ -1,5 +1,7 @@
 package io.rdmaconnect.connector.avro;
 
+import io.rdmaconnect.common.AvroTimestamps;
+import io.rdmaconnect.common.SafeText;
 import io.rdmaconnect.formats.AvroNames;
 import java.io.EOFException;
 import java.io.IOException;
@@ -43,25 +45,36 @@ final class AvroReader {
   }
 
   private final String name;
-  private final Node root;
+  private final boolean asConfluent;
+  private final org.apache.kafka.connect.data.@Nullable Schema connect;
+  private final ValueReader reader;
 
-  AvroReader(Schema schema) {
-    name = schema.getFullName();
-    // Confluent's serializers write top-level bytes with no length before them.
-    root =
-        schema.getType() == Schema.Type.BYTES
-            ? bytes(schema, Usage.PLAIN, in -> in.readBytes(in.remaining()))
-            : node(schema, Usage.PLAIN);
+  AvroReader(Schema schema, SchemaMapping mapping) {
+    name = SafeText.quote(schema.getFullName());
+    asConfluent = mapping == SchemaMapping.CONFLUENT;
+    if (SchemalessReader.reads(schema)) {
+      connect = null;
+      reader = in -> SchemalessReader.read(schema, in);
+    } else {
+      AvroSchemas.checkFinite(schema);
+      // Confluent's serializers write top-level bytes with no length before them.
+      Node root =
+          schema.getType() == Schema.Type.BYTES
+              ? bytes(schema, Usage.PLAIN, in -> in.readBytes(in.remaining()))
+              : node(schema, Usage.PLAIN);
+      connect = root.schema();
+      reader = root.reader();
+    }
   }
 
   SchemaAndValue read(byte[] bytes, int from) {
     AvroInput in = new AvroInput(bytes, from);
     try {
-      Object value = root.reader().read(in);
+      Object value = reader.read(in);
       if (in.remaining() > 0) {
         throw new IOException(in.remaining() + " bytes are left over");
       }
-      return new SchemaAndValue(root.schema(), value);
+      return new SchemaAndValue(connect, value);
     } catch (IOException | AvroRuntimeException | NumberFormatException fault) {
       String cause = fault instanceof EOFException ? "they end too soon" : fault.getMessage();
       throw new DataException(
@@ -70,7 +83,7 @@ final class AvroReader {
     }
   }
 
-  private static Node node(Schema type, Usage usage) {
+  private Node node(Schema type, Usage usage) {
     return switch (type.getType()) {
       case NULL -> finish(SchemaBuilder.string(), type, usage.asOptional(), in -> null);
       case BOOLEAN -> finish(SchemaBuilder.bool(), type, usage, in -> in.decoder.readBoolean());
@@ -82,13 +95,13 @@ final class AvroReader {
                   type,
                   usage,
                   in -> Timestamp.toLogical(Timestamp.SCHEMA, in.decoder.readLong()))
-              : finish(SchemaBuilder.int64(), type, usage, in -> in.decoder.readLong());
+              : finish(int64(type), type, usage, in -> in.decoder.readLong());
       case FLOAT -> finish(SchemaBuilder.float32(), type, usage, in -> in.decoder.readFloat());
       case DOUBLE -> finish(SchemaBuilder.float64(), type, usage, in -> in.decoder.readDouble());
       case STRING -> finish(SchemaBuilder.string(), type, usage, AvroInput::readString);
       case ENUM ->
           finish(
-              SchemaBuilder.string(),
+              enumeration(type),
               type,
               usage,
               in -> type.getEnumSymbols().get(in.readChoice(type.getEnumSymbols().size())));
@@ -106,6 +119,26 @@ final class AvroReader {
       case RECORD -> record(type, usage);
       case UNION -> union(type, usage);
     };
+  }
+
+  /**
+   * Connect's Timestamp has only milliseconds, so a finer one stays a number that names its unit.
+   */
+  private static SchemaBuilder int64(Schema type) {
+    String logical = type.getProp(AvroTimestamps.LOGICAL_TYPE);
+    return AvroTimestamps.unitOf(logical) == null
+        ? SchemaBuilder.int64()
+        : SchemaBuilder.int64().parameter(AvroTimestamps.LOGICAL_TYPE, logical);
+  }
+
+  private SchemaBuilder enumeration(Schema type) {
+    SchemaBuilder builder = SchemaBuilder.string();
+    if (asConfluent) {
+      builder.name(type.getFullName()).parameter(ConnectAvroProperties.ENUM, type.getFullName());
+      type.getEnumSymbols()
+          .forEach(symbol -> builder.parameter(ConnectAvroProperties.ENUM + "." + symbol, symbol));
+    }
+    return builder;
   }
 
   private static Node integer(Schema type, Usage usage) {
@@ -138,7 +171,7 @@ final class AvroReader {
     return value;
   }
 
-  private static Node bytes(Schema type, Usage usage, ValueReader raw) {
+  private Node bytes(Schema type, Usage usage, ValueReader raw) {
     String scale =
         type.getLogicalType() instanceof LogicalTypes.Decimal decimal
             ? Integer.toString(decimal.getScale())
@@ -149,14 +182,16 @@ final class AvroReader {
       return finish(SchemaBuilder.bytes(), type, usage, raw);
     }
     org.apache.kafka.connect.data.Schema decimal = Decimal.schema(Integer.parseInt(scale));
-    return finish(
-        Decimal.builder(Integer.parseInt(scale)),
-        type,
-        usage,
-        in -> Decimal.toLogical(decimal, (byte[]) raw.read(in)));
+    SchemaBuilder builder = Decimal.builder(Integer.parseInt(scale));
+    if (asConfluent
+        && type.getLogicalType() instanceof LogicalTypes.Decimal logical
+        && logical.getPrecision() != ConnectAvroProperties.USUAL_PRECISION) {
+      builder.parameter(ConnectAvroProperties.PRECISION, Integer.toString(logical.getPrecision()));
+    }
+    return finish(builder, type, usage, in -> Decimal.toLogical(decimal, (byte[]) raw.read(in)));
   }
 
-  private static Node array(Schema type, Usage usage) {
+  private Node array(Schema type, Usage usage) {
     Node item = node(type.getElementType(), Usage.PLAIN);
     return finish(
         SchemaBuilder.array(item.schema()),
@@ -169,7 +204,7 @@ final class AvroReader {
         });
   }
 
-  private static Node map(Schema type, Schema keyType, Schema valueType, Usage usage) {
+  private Node map(Schema type, Schema keyType, Schema valueType, Usage usage) {
     Node key = node(keyType, Usage.PLAIN);
     Node value = node(valueType, Usage.PLAIN);
     return finish(
@@ -183,7 +218,7 @@ final class AvroReader {
         });
   }
 
-  private static Node record(Schema type, Usage usage) {
+  private Node record(Schema type, Usage usage) {
     SchemaBuilder builder = SchemaBuilder.struct();
     List<ValueReader> readers = new ArrayList<>();
     for (Schema.Field field : type.getFields()) {
@@ -205,7 +240,7 @@ final class AvroReader {
   }
 
   /** A field's default, if it is a plain value. Others are ignored, as reading needs none. */
-  private static @Nullable Object defaultOf(Schema.Field field) {
+  private @Nullable Object defaultOf(Schema.Field field) {
     Schema type =
         field.schema().isUnion()
                 && field.schema().getTypes().size() == 2
@@ -232,7 +267,7 @@ final class AvroReader {
     }
   }
 
-  private static Node union(Schema union, Usage given) {
+  private Node union(Schema union, Usage given) {
     Usage usage = union.isNullable() ? given.asOptional() : given;
     List<Schema> types = union.getTypes();
     List<Schema> present =
@@ -246,18 +281,28 @@ final class AvroReader {
     }
     SchemaBuilder builder = SchemaBuilder.struct().name(ConnectAvroProperties.UNION);
     List<Node> branches = types.stream().map(type -> node(type, Usage.PLAIN.asOptional())).toList();
-    present.forEach(
-        type -> builder.field(type.getFullName(), branches.get(types.indexOf(type)).schema()));
+    List<String> names = branchNames(types);
+    for (int i = 0; i < types.size(); i++) {
+      if (types.get(i).getType() != Schema.Type.NULL) {
+        builder.field(names.get(i), branches.get(i).schema());
+      }
+    }
     org.apache.kafka.connect.data.Schema schema = build(builder, union, usage);
     return new Node(
         schema,
         in -> {
           int branch = in.readChoice(types.size());
           Object value = branches.get(branch).reader().read(in);
-          return value == null
-              ? null
-              : new Struct(schema).put(types.get(branch).getFullName(), value);
+          return value == null ? null : new Struct(schema).put(names.get(branch), value);
         });
+  }
+
+  /** Confluent names a branch without its namespace, which may leave two with one name. */
+  private List<String> branchNames(List<Schema> types) {
+    List<String> brief = types.stream().map(Schema::getName).toList();
+    return asConfluent && Set.copyOf(brief).size() == brief.size()
+        ? brief
+        : types.stream().map(Schema::getFullName).toList();
   }
 
   private static Node finish(SchemaBuilder builder, Schema type, Usage usage, ValueReader reader) {

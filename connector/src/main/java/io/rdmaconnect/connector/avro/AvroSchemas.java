@@ -1,5 +1,7 @@
 package io.rdmaconnect.connector.avro;
 
+import io.rdmaconnect.common.AvroTimestamps;
+import io.rdmaconnect.common.SafeText;
 import io.rdmaconnect.formats.AvroNames;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -15,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -26,26 +29,48 @@ import org.apache.kafka.connect.data.Time;
 import org.apache.kafka.connect.data.Timestamp;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Makes the Avro schema for a Connect schema. */
 final class AvroSchemas {
+  private static final Logger LOG = LoggerFactory.getLogger(RegistryAvroConverter.class);
   private static final int MAX_DEPTH = 64;
   private static final int MAX_TYPES = 1 << 20;
-  private static final int USUAL_PRECISION = 64;
   private static final Set<String> TYPE_WORDS =
       Arrays.stream(Schema.Type.values()).map(Schema.Type::getName).collect(Collectors.toSet());
 
-  /** Avro defines each name once, so structs that are the same must become one record. */
-  private final Map<List<Object>, Schema> records = new HashMap<>();
+  /** Avro defines each name once, so types that are the same must become one. */
+  private final Map<List<Object>, Schema> named = new HashMap<>();
 
-  private final Set<String> recordNames = new HashSet<>();
+  private final Set<String> takenNames = new HashSet<>();
+  private final boolean asConfluent;
   private int depth;
+  private boolean confluentMisreads;
 
-  private AvroSchemas() {}
+  private AvroSchemas(SchemaMapping mapping) {
+    asConfluent = mapping == SchemaMapping.CONFLUENT;
+  }
 
-  /** The top level is never a union with null, since a null value is a tombstone. */
-  static Schema of(org.apache.kafka.connect.data.Schema connect) {
-    return new AvroSchemas().required(connect, false);
+  static Schema of(org.apache.kafka.connect.data.Schema connect, SchemaMapping mapping) {
+    var schemas = new AvroSchemas(mapping);
+    Schema schema;
+    try {
+      // The top level needs no union with null, since a null value is a tombstone.
+      schema =
+          schemas.asConfluent ? schemas.convert(connect, false) : schemas.required(connect, false);
+    } catch (AvroRuntimeException fault) {
+      throw new DataException(
+          "Avro has no schema for this record (%s). Register one, and set auto.register.schemas=false and use.latest.version=true."
+              .formatted(SafeText.shorten(String.valueOf(fault.getMessage()), 200)));
+    }
+    if (schemas.confluentMisreads) {
+      LOG.warn(
+          "The schema {} has a union, or several maps whose keys are not strings, in a form that"
+              + " Confluent's converter misreads. For such readers, set schema.mapping=confluent.",
+          SafeText.quote(schema.getFullName()));
+    }
+    return schema;
   }
 
   /** Refuses a schema that is recursive or expands too far, since Connect's schemas are trees. */
@@ -81,11 +106,11 @@ final class AvroSchemas {
     if (!connect.isOptional()) {
       return type;
     }
+    List<Schema> branches = new ArrayList<>(type.isUnion() ? type.getTypes() : List.of(type));
     // A union's default belongs to its first branch.
-    Schema none = Schema.create(Schema.Type.NULL);
-    return inField && connect.defaultValue() != null
-        ? Schema.createUnion(type, none)
-        : Schema.createUnion(none, type);
+    boolean hasDefault = (inField || asConfluent) && connect.defaultValue() != null;
+    branches.add(hasDefault ? branches.size() : 0, Schema.create(Schema.Type.NULL));
+    return Schema.createUnion(branches);
   }
 
   private Schema required(org.apache.kafka.connect.data.Schema connect, boolean inField) {
@@ -103,17 +128,54 @@ final class AvroSchemas {
           case BYTES -> Schema.create(Schema.Type.BYTES);
           case ARRAY -> Schema.createArray(convert(connect.valueSchema(), false));
           case MAP -> map(connect);
-          case STRUCT -> record(connect, inField);
+          case STRUCT -> isRealUnion(connect) ? union(connect) : record(connect, inField);
         };
     depth--;
-    if (type.getType() != Schema.Type.RECORD) {
+    if (type.getType() != Schema.Type.RECORD && !type.isUnion()) {
       addLogicalType(connect, type);
       addProp(type, ConnectAvroProperties.NAME, connect.name());
       addProp(type, ConnectAvroProperties.VERSION, connect.version());
       addProp(type, ConnectAvroProperties.DOC, inField ? null : connect.doc());
       addProp(type, ConnectAvroProperties.PARAMETERS, parameters(connect));
+      addProp(type, ConnectAvroProperties.DEFAULT, connectDefault(connect));
     }
     return type;
+  }
+
+  /** Confluent's converter finds an optional value's default only in this property. */
+  private @Nullable Object connectDefault(org.apache.kafka.connect.data.Schema connect) {
+    return asConfluent && connect.defaultValue() != null
+        ? defaultOf(connect, connect.defaultValue())
+        : null;
+  }
+
+  private boolean isRealUnion(org.apache.kafka.connect.data.Schema connect) {
+    return asConfluent && ConnectAvroProperties.isUnion(connect);
+  }
+
+  private Schema union(org.apache.kafka.connect.data.Schema connect) {
+    List<Schema> branches = new ArrayList<>();
+    for (Field field : connect.fields()) {
+      Map<String, String> parameters =
+          Objects.requireNonNullElse(field.schema().parameters(), Map.of());
+      String enumName = parameters.get(ConnectAvroProperties.ENUM);
+      // Elsewhere an enum is a string, but a union may have both.
+      branches.add(
+          enumName == null ? required(field.schema(), false) : enumeration(enumName, parameters));
+    }
+    return Schema.createUnion(branches);
+  }
+
+  private Schema enumeration(String name, Map<String, String> parameters) {
+    String prefix = ConnectAvroProperties.ENUM + ".";
+    List<String> symbols =
+        parameters.keySet().stream()
+            .filter(key -> key.startsWith(prefix))
+            .map(key -> key.substring(prefix.length()))
+            .toList();
+    return named.computeIfAbsent(
+        List.of(name, symbols),
+        _ -> Schema.createEnum(freeName(legalFullName(name)), null, null, symbols));
   }
 
   private static void addLogicalType(org.apache.kafka.connect.data.Schema connect, Schema type) {
@@ -124,7 +186,8 @@ final class AvroSchemas {
         int scale = Integer.parseInt(parameters.getOrDefault(Decimal.SCALE_FIELD, "0"));
         int precision =
             Integer.parseInt(
-                parameters.getOrDefault(ConnectAvroProperties.PRECISION, "" + USUAL_PRECISION));
+                parameters.getOrDefault(
+                    ConnectAvroProperties.PRECISION, "" + ConnectAvroProperties.USUAL_PRECISION));
         // Avro has no negative scale. The parameters keep one all the same.
         if (scale >= 0 && scale <= precision) {
           LogicalTypes.decimal(precision, scale).addToSchema(type);
@@ -133,7 +196,15 @@ final class AvroSchemas {
       case org.apache.kafka.connect.data.Date.LOGICAL_NAME -> LogicalTypes.date().addToSchema(type);
       case Time.LOGICAL_NAME -> LogicalTypes.timeMillis().addToSchema(type);
       case Timestamp.LOGICAL_NAME -> LogicalTypes.timestampMillis().addToSchema(type);
-      default -> {}
+      default -> {
+        String logical =
+            connect.parameters() == null
+                ? null
+                : connect.parameters().get(AvroTimestamps.LOGICAL_TYPE);
+        if (type.getType() == Schema.Type.LONG && AvroTimestamps.unitOf(logical) != null) {
+          addProp(type, AvroTimestamps.LOGICAL_TYPE, logical);
+        }
+      }
     }
     if (connect.type() == org.apache.kafka.connect.data.Schema.Type.INT8
         || connect.type() == org.apache.kafka.connect.data.Schema.Type.INT16) {
@@ -155,18 +226,29 @@ final class AvroSchemas {
         List.of(
             new Schema.Field("key", convert(connect.keySchema(), false)),
             new Schema.Field("value", value));
-    return Schema.createArray(
-        Schema.createRecord(freeName(ConnectAvroProperties.MAP_ENTRY), null, null, false, fields));
+    Schema entry =
+        Schema.createRecord(freeName(ConnectAvroProperties.MAP_ENTRY), null, null, false, fields);
+    if (!entry.getFullName().equals(ConnectAvroProperties.MAP_ENTRY)) {
+      confluentMisreads |= !asConfluent;
+      if (asConfluent) {
+        entry.addProp(
+            ConnectAvroProperties.INTERNAL_TYPE, ConnectAvroProperties.INTERNAL_MAP_ENTRY);
+      }
+    }
+    return Schema.createArray(entry);
   }
 
   private Schema record(org.apache.kafka.connect.data.Schema connect, boolean inField) {
+    confluentMisreads |= ConnectAvroProperties.isUnion(connect);
     // A field carries its struct's parameters and doc, so that each use may have its own unit.
     Map<String, String> parameters = inField ? null : parameters(connect);
     String doc = inField ? null : connect.doc();
+    Object fallback = connectDefault(connect);
     List<Object> identity =
-        Arrays.asList(connect.name(), connect.version(), doc, parameters, connect.fields());
+        Arrays.asList(
+            connect.name(), connect.version(), doc, parameters, fallback, connect.fields());
     List<Schema.Field> fields = fields(connect);
-    Schema known = records.get(identity);
+    Schema known = named.get(identity);
     if (known != null) {
       return known;
     }
@@ -179,7 +261,8 @@ final class AvroSchemas {
     addProp(record, ConnectAvroProperties.NAME, connect.name());
     addProp(record, ConnectAvroProperties.VERSION, connect.version());
     addProp(record, ConnectAvroProperties.PARAMETERS, parameters);
-    records.put(identity, record);
+    addProp(record, ConnectAvroProperties.DEFAULT, fallback);
+    named.put(identity, record);
     return record;
   }
 
@@ -196,7 +279,9 @@ final class AvroSchemas {
       Schema.Field field = new Schema.Field(name, convert(connect, true), connect.doc(), fallback);
       Map<String, String> parameters = parameters(connect);
       addProp(field, AvroNames.ORIGINAL_NAME, name.equals(source.name()) ? null : source.name());
-      addProp(field, AvroNames.UNIT, parameters == null ? null : parameters.get(AvroNames.UNIT));
+      if (parameters != null && !asConfluent) {
+        addProp(field, AvroNames.UNIT, parameters.get(AvroNames.UNIT));
+      }
       if (connect.type() == org.apache.kafka.connect.data.Schema.Type.STRUCT) {
         addProp(field, ConnectAvroProperties.PARAMETERS, parameters);
       }
@@ -206,8 +291,7 @@ final class AvroSchemas {
   }
 
   /** A default as Avro's JSON holds it. */
-  private static Object defaultOf(
-      org.apache.kafka.connect.data.Schema connect, @Nullable Object value) {
+  private Object defaultOf(org.apache.kafka.connect.data.Schema connect, @Nullable Object value) {
     Map<String, Object> object = new LinkedHashMap<>();
     return switch (value) {
       case null -> JsonProperties.NULL_VALUE;
@@ -237,6 +321,10 @@ final class AvroSchemas {
                           "value",
                           defaultOf(connect.valueSchema(), entry.getValue())))
               .toList();
+      case Struct union when isRealUnion(connect) -> {
+        Field set = ConnectAvroProperties.setBranch(union);
+        yield set == null ? JsonProperties.NULL_VALUE : defaultOf(set.schema(), union.get(set));
+      }
       case Struct struct -> {
         connect
             .fields()
@@ -259,18 +347,21 @@ final class AvroSchemas {
 
   private String freeName(String wanted) {
     String name = wanted;
-    for (int number = 2; !recordNames.add(name); number++) {
+    for (int number = 2; !takenNames.add(name); number++) {
       name = wanted + number;
     }
     return name;
   }
 
-  /** Sorted, so that the same schema always has the same text. */
-  private static @Nullable Map<String, String> parameters(
-      org.apache.kafka.connect.data.Schema connect) {
-    return connect.parameters() == null || connect.parameters().isEmpty()
-        ? null
-        : new TreeMap<>(connect.parameters());
+  /**
+   * Sorted, so that the same schema always has the same text. Confluent keeps their order, which is
+   * that of an enum's symbols.
+   */
+  private @Nullable Map<String, String> parameters(org.apache.kafka.connect.data.Schema connect) {
+    if (connect.parameters() == null || connect.parameters().isEmpty()) {
+      return null;
+    }
+    return asConfluent ? connect.parameters() : new TreeMap<>(connect.parameters());
   }
 
   private static void addProp(JsonProperties target, String name, @Nullable Object value) {

@@ -1,19 +1,19 @@
 package io.rdmaconnect.connector.avro;
 
+import io.rdmaconnect.common.AvroTimestamps;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.io.BinaryEncoder;
@@ -21,7 +21,6 @@ import org.apache.avro.io.Encoder;
 import org.apache.avro.io.EncoderFactory;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.data.Decimal;
-import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +81,7 @@ final class AvroWriter {
       case MAP ->
           map(type, writerFor(Schema.create(Schema.Type.STRING)), writerFor(type.getValueType()));
       case RECORD -> new RecordWriter(type);
-      case UNION -> union(type);
+      case UNION -> new UnionWriter(type);
     };
   }
 
@@ -117,7 +116,12 @@ final class AvroWriter {
   // An array of key and value records has the same bytes as a map.
   private static FieldWriter entries(Schema type) {
     List<Schema.Field> fields = type.getElementType().getFields();
-    return map(type, writerFor(fields.get(0).schema()), writerFor(fields.get(1).schema()));
+    FieldWriter key = writerFor(fields.get(0).schema());
+    FieldWriter item = writerFor(fields.get(1).schema());
+    FieldWriter asMap = map(type, key, item);
+    // A list of entries fits too. Its writer is made on demand, as nested maps would double the
+    // tree.
+    return (value, out) -> (value instanceof List ? array(type) : asMap).write(value, out);
   }
 
   private static FieldWriter map(Schema type, FieldWriter key, FieldWriter item) {
@@ -132,66 +136,6 @@ final class AvroWriter {
     };
   }
 
-  private static FieldWriter union(Schema union) {
-    List<Schema> types = union.getTypes();
-    FieldWriter[] branches = types.stream().map(AvroWriter::writerFor).toArray(FieldWriter[]::new);
-    int none = Objects.requireNonNullElse(union.getIndexNamed("null"), -1);
-    if (none >= 0 && types.size() == 2) {
-      return (value, out) -> {
-        int branch = value == null ? none : 1 - none;
-        out.writeIndex(branch);
-        branches[branch].write(value, out);
-      };
-    }
-    return (given, out) -> {
-      Object value = unwrap(given);
-      int branch = branchFor(union, branches, value);
-      out.writeIndex(branch);
-      branches[branch].write(value, out);
-    };
-  }
-
-  private static @Nullable Object unwrap(@Nullable Object value) {
-    if (value instanceof Struct struct
-        && ConnectAvroProperties.UNION.equals(struct.schema().name())) {
-      return struct.schema().fields().stream()
-          .map(struct::get)
-          .filter(Objects::nonNull)
-          .findFirst()
-          .orElse(null);
-    }
-    return value;
-  }
-
-  /** The branch that has the value's own type, or else the first that holds it. */
-  private static int branchFor(Schema union, FieldWriter[] branches, @Nullable Object value)
-      throws IOException {
-    Integer own =
-        union.getIndexNamed(
-            switch (value) {
-              case Struct struct -> String.valueOf(struct.schema().name());
-              case Double _ -> "double";
-              case Long _ -> "long";
-              case Integer _ -> "int";
-              case null, default -> "";
-            });
-    if (own != null) {
-      return own;
-    }
-    Encoder nowhere =
-        EncoderFactory.get().directBinaryEncoder(OutputStream.nullOutputStream(), null);
-    List<String> refusals = new ArrayList<>();
-    for (int i = 0; i < branches.length; i++) {
-      try {
-        branches[i].write(value, nowhere);
-        return i;
-      } catch (DataException refusal) {
-        refusals.add(refusal.getMessage());
-      }
-    }
-    throw new DataException("No branch of the union holds it. " + String.join(" ", refusals));
-  }
-
   private static long whole(Schema type, @Nullable Object value) {
     long whole =
         switch (value) {
@@ -204,13 +148,24 @@ final class AvroWriter {
   }
 
   private static long sinceEpoch(Schema type, long millis) {
+    TimeUnit unit = AvroTimestamps.unitOf(type.getProp(AvroTimestamps.LOGICAL_TYPE));
+    if (unit != null) {
+      return inUnit(type, millis, unit);
+    }
     return switch (type.getLogicalType()) {
       case LogicalTypes.Date _ when millis % MILLIS_PER_DAY == 0 -> millis / MILLIS_PER_DAY;
-      case LogicalTypes.TimeMillis _, LogicalTypes.TimestampMillis _ -> millis;
-      case LogicalTypes.TimeMicros _, LogicalTypes.TimestampMicros _ ->
-          Math.multiplyExact(millis, 1000);
-      case null, default -> throw mismatch(type, "a date");
+      case LogicalTypes.TimeMillis _ -> millis;
+      case LogicalTypes.TimeMicros _ -> inUnit(type, millis, TimeUnit.MICROSECONDS);
+      case null, default -> throw mismatch(type, Instant.ofEpochMilli(millis));
     };
+  }
+
+  private static long inUnit(Schema type, long millis, TimeUnit unit) {
+    try {
+      return AvroTimestamps.convert(millis, TimeUnit.MILLISECONDS, unit);
+    } catch (ArithmeticException overflow) {
+      throw mismatch(type, Instant.ofEpochMilli(millis));
+    }
   }
 
   private static double real(Schema type, @Nullable Object value) {

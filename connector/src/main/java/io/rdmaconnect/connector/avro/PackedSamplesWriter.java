@@ -5,6 +5,7 @@ import io.rdmaconnect.formats.Signals;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import org.apache.avro.Schema;
 import org.apache.avro.io.Encoder;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +54,9 @@ final class PackedSamplesWriter implements AvroWriter.FieldWriter {
   private boolean hasOurType(PackedSamples samples) {
     if (!samples.schema().equals(compared)) {
       compared = samples.schema();
-      same = type.equals(AvroSchemas.of(compared));
+      same =
+          Arrays.stream(SchemaMapping.values())
+              .anyMatch(mapping -> type.equals(AvroSchemas.of(samples.schema(), mapping)));
       floatArray = samples.signals().isFloatArray();
     }
     return same;

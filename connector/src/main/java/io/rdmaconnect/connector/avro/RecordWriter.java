@@ -23,6 +23,7 @@ final class RecordWriter implements AvroWriter.FieldWriter {
   private final AvroWriter.FieldWriter[] writers;
   private org.apache.kafka.connect.data.@Nullable Schema matched;
   private final @Nullable Field[] sources;
+  private final @Nullable TimeField[] times;
 
   RecordWriter(Schema record) {
     this.record = record;
@@ -33,6 +34,10 @@ final class RecordWriter implements AvroWriter.FieldWriter {
             .map(field -> AvroWriter.writerFor(field.schema()))
             .toArray(AvroWriter.FieldWriter[]::new);
     sources = new Field[writers.length];
+    times = new TimeField[writers.length];
+    for (int i = 0; i < times.length; i++) {
+      times[i] = TimeField.of(record.getFields().get(i));
+    }
   }
 
   @Override
@@ -42,17 +47,25 @@ final class RecordWriter implements AvroWriter.FieldWriter {
         match(struct.schema());
         for (int i = 0; i < writers.length; i++) {
           Field source = sources[i];
-          writeField(i, source != null, source == null ? null : valueOf(struct, source), out);
+          Object given =
+              source == null ? null : inUnit(i, valueOf(struct, source), source.schema());
+          writeField(i, source != null, given, out);
         }
       }
       case Map<?, ?> map -> {
         map.keySet().forEach(name -> checkKnown(String.valueOf(name)));
         for (int i = 0; i < writers.length; i++) {
-          writeField(i, map.containsKey(names.get(i)), map.get(names.get(i)), out);
+          writeField(i, map.containsKey(names.get(i)), inUnit(i, map.get(names.get(i)), null), out);
         }
       }
       case null, default -> throw AvroWriter.mismatch(record, value);
     }
+  }
+
+  private @Nullable Object inUnit(
+      int index, @Nullable Object value, org.apache.kafka.connect.data.@Nullable Schema source) {
+    TimeField time = times[index];
+    return time == null ? value : time.convert(value, source);
   }
 
   // Struct.get would turn an optional field's null into its default.

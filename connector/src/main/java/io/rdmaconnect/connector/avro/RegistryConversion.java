@@ -2,12 +2,16 @@ package io.rdmaconnect.connector.avro;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rdmaconnect.common.SafeText;
 import io.rdmaconnect.connector.avro.registry.RegisteredSchema;
 import io.rdmaconnect.connector.avro.registry.RegistryException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
+import org.apache.avro.NameValidator;
 import org.apache.avro.Schema.Parser;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.header.Header;
@@ -17,18 +21,27 @@ import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Finds each record's schema in the registry. Public only so that the converter can load it. */
 public final class RegistryConversion implements AvroConversion {
+  private static final Logger LOG = LoggerFactory.getLogger(RegistryAvroConverter.class);
   private static final int MAX_CACHED = 1000;
+  private static final int MAX_MESSAGE_CHARS = 1000;
 
   private record TopicSchema(String topic, @Nullable Schema schema) {}
+
+  /**
+   * Ids count from 1 in each of a registry's contexts, and the topic's subject picks the context.
+   */
+  private record TopicId(String topic, SchemaId id) {}
 
   private record SubjectWriter(
       TopicSchema source, String subject, AvroWriter writer, long madeNanos) {}
 
   private final Map<TopicSchema, SubjectWriter> writers = new HashMap<>();
-  private final Map<SchemaId, AvroReader> readers = new HashMap<>();
+  private final Map<TopicId, AvroReader> readers = new HashMap<>();
   private @Nullable SubjectWriter last;
   private @Nullable AvroConfig config;
   private @Nullable RetryingRegistryClient registry;
@@ -57,6 +70,14 @@ public final class RegistryConversion implements AvroConversion {
     this.isKey = isKey;
     config = AvroConfig.parse(values, isKey);
     registry = new RetryingRegistryClient(config.registry(), waits);
+    List<String> ignored = AvroConfig.ignoredKeys(values);
+    // A command's config also holds the keys of its Kafka client.
+    if (waits && !ignored.isEmpty()) {
+      LOG.warn(
+          "The Avro converter ignores the keys {}. Remove them, or check their spelling in"
+              + " docs/configuration.md.",
+          SafeText.shorten(ignored.toString(), MAX_MESSAGE_CHARS));
+    }
   }
 
   @Override
@@ -96,18 +117,27 @@ public final class RegistryConversion implements AvroConversion {
   }
 
   private SubjectWriter resolve(TopicSchema source, AvroConfig settings) {
-    String subject = settings.strategy().subject(source.topic(), isKey, () -> derive(source));
+    String subject =
+        settings
+            .subjects()
+            .forWriting(source.topic(), () -> derive(source, settings), requireNonNull(registry));
     AvroWriter writer;
     if (!settings.autoRegister() && (settings.fixedSchemaId() >= 0 || settings.useLatest())) {
       RegisteredSchema given =
           call(
               client ->
                   settings.fixedSchemaId() >= 0
-                      ? client.byId(settings.fixedSchemaId())
+                      ? client.forWriting(settings.fixedSchemaId(), subject)
                       : client.latest(subject));
-      writer = new AvroWriter(new SchemaId.Serial(given.id()), parse(given));
+      writer =
+          use(
+              given,
+              avro -> {
+                AvroSchemas.checkFinite(avro);
+                return new AvroWriter(new SchemaId.Serial(given.id()), avro);
+              });
     } else {
-      org.apache.avro.Schema avro = derive(source);
+      org.apache.avro.Schema avro = derive(source, settings);
       String text = avro.toString();
       int id =
           call(
@@ -120,12 +150,12 @@ public final class RegistryConversion implements AvroConversion {
     return new SubjectWriter(source, subject, writer, System.nanoTime());
   }
 
-  private static org.apache.avro.Schema derive(TopicSchema source) {
+  private static org.apache.avro.Schema derive(TopicSchema source, AvroConfig settings) {
     if (source.schema() == null) {
       throw new DataException(
           "A map or list with no schema has no Avro type. Give the record a schema, or register one and set auto.register.schemas=false and use.latest.version=true.");
     }
-    return AvroSchemas.of(source.schema());
+    return AvroSchemas.of(source.schema(), settings.mapping());
   }
 
   @Override
@@ -138,31 +168,35 @@ public final class RegistryConversion implements AvroConversion {
     SchemaId id =
         SchemaId.read(
             header == null || header.value() == null ? payload : ByteBuffer.wrap(header.value()));
-    AvroReader reader = readers.get(id);
+    var key = new TopicId(topic, id);
+    AvroReader reader = readers.get(key);
     if (reader == null) {
-      reader = new AvroReader(parse(fetch(id)));
-      remember(readers, id, reader);
+      AvroConfig settings = requireNonNull(config);
+      reader = use(fetch(key, settings), avro -> new AvroReader(avro, settings.mapping()));
+      remember(readers, key, reader);
     }
     return reader.read(bytes, payload.position());
   }
 
-  private RegisteredSchema fetch(SchemaId id) {
-    return switch (id) {
-      case SchemaId.Serial(int serial) -> call(client -> client.byId(serial));
-      case SchemaId.Guid(UUID guid) -> call(client -> client.byGuid(guid));
+  private RegisteredSchema fetch(TopicId key, AvroConfig settings) {
+    return switch (key.id()) {
+      case SchemaId.Serial(int serial) -> {
+        String subject = settings.subjects().forReading(key.topic(), requireNonNull(registry));
+        yield call(client -> client.forReading(serial, subject));
+      }
+      case SchemaId.Guid(UUID guid) -> call(client -> client.forReading(guid));
     };
   }
 
-  private static org.apache.avro.Schema parse(RegisteredSchema registered) {
+  private static <T> T use(RegisteredSchema registered, Function<org.apache.avro.Schema, T> use) {
     try {
-      Parser parser = new Parser().setValidateDefaults(false);
+      // Registries accept names and defaults that Avro's own rules forbid.
+      Parser parser = new Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false);
       registered.references().forEach(parser::parse);
-      org.apache.avro.Schema schema = parser.parse(registered.text());
-      AvroSchemas.checkFinite(schema);
-      return schema;
+      return use.apply(parser.parse(registered.text()));
     } catch (RuntimeException fault) {
-      throw new DataException(
-          "Cannot use the registry's schema " + registered.id() + ": " + fault.getMessage());
+      String cause = SafeText.shorten(String.valueOf(fault.getMessage()), MAX_MESSAGE_CHARS);
+      throw new DataException("Cannot use the registry's schema " + registered.id() + ": " + cause);
     }
   }
 

@@ -59,9 +59,11 @@ final class RetryingRegistryClient implements AutoCloseable {
         return answer;
       } catch (RegistryException fault) {
         switch (fault.kind()) {
-          case UNAVAILABLE ->
-              LOG.warn(
-                  "Holding records back until the schema registry answers: {}", fault.getMessage());
+          case UNAVAILABLE -> {
+            LOG.warn(
+                "Holding records back until the schema registry answers: {}", fault.getMessage());
+            client.pause();
+          }
           case MISCONFIGURED ->
               throw new RecordHeldError("Cannot use the schema registry: " + fault.getMessage());
           case REFUSED -> throw new DataException(fault.getMessage());

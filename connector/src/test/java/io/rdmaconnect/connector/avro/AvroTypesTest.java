@@ -96,12 +96,14 @@ class AvroTypesTest {
     return struct;
   }
 
-  @Test
-  void everyConnectTypeComesBackWithItsSchema() {
+  @ParameterizedTest
+  @CsvSource({"basic", "confluent"})
+  void everyConnectTypeComesBackWithItsSchema(String mapping) {
     Struct value = everyType();
+    RegistryAvroConverter mapped = registry.converter("schema.mapping", mapping);
 
     SchemaAndValue back =
-        converter.toConnectData("t", converter.fromConnectData("t", value.schema(), value));
+        mapped.toConnectData("t", mapped.fromConnectData("t", value.schema(), value));
 
     value
         .schema()
@@ -140,14 +142,17 @@ class AvroTypesTest {
 
   @Test
   void addingASignalKeepsEveryOtherNameAndIsCompatible() {
-    var before = AvroSchemas.of(struct().field("U a", Schema.OPTIONAL_FLOAT64_SCHEMA).build());
+    var before =
+        AvroSchemas.of(
+            struct().field("U a", Schema.OPTIONAL_FLOAT64_SCHEMA).build(), SchemaMapping.BASIC);
     var after =
         AvroSchemas.of(
             struct()
                 .field("U_a", complex("V"))
                 .field("U.a", Schema.OPTIONAL_INT64_SCHEMA)
                 .field("U a", Schema.OPTIONAL_FLOAT64_SCHEMA)
-                .build());
+                .build(),
+            SchemaMapping.BASIC);
 
     assertThat(after.getFields().getLast().name()).isEqualTo(before.getFields().getFirst().name());
     assertThat(

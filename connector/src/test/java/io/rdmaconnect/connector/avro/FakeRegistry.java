@@ -111,7 +111,8 @@ final class FakeRegistry implements AutoCloseable {
       return ok(Map.of("id", add(JSON.readTree(body).get("schema").asText())));
     }
     for (int id = 1; id <= schemas.size(); id++) {
-      if (path.equals("/schemas/ids/" + id) || (path.endsWith("/latest") && id == schemas.size())) {
+      if (path.matches("/schemas/ids/" + id + "(\\?subject=.*)?")
+          || (path.endsWith("/latest") && id == schemas.size())) {
         return ok(Map.of("id", id, "schema", schemas.get(id - 1)));
       }
     }

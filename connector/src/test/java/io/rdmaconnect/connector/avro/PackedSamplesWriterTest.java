@@ -73,7 +73,8 @@ class PackedSamplesWriterTest {
   }
 
   private static AvroWriter writerFor(SampleStructs structs) {
-    return new AvroWriter(new SchemaId.Serial(1), AvroSchemas.of(structs.arraySchema()));
+    return new AvroWriter(
+        new SchemaId.Serial(1), AvroSchemas.of(structs.arraySchema(), SchemaMapping.BASIC));
   }
 
   private static Sample sample(Signals signals, SplittableRandom random) {

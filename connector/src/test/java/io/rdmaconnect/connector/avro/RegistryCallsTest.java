@@ -58,7 +58,7 @@ class RegistryCallsTest {
       assertThat(converter.toConnectData("t", SEVEN_WITH_ID_1).value()).isEqualTo(7L);
     }
     assertThat(registry.requests)
-        .containsExactly("POST /subjects/t-value/versions", "GET /schemas/ids/1");
+        .containsExactly("POST /subjects/t-value/versions", "GET /schemas/ids/1?subject=t-value");
   }
 
   @ParameterizedTest

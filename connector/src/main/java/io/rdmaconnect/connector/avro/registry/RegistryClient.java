@@ -13,8 +13,11 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Registers, fetches and caches Avro schemas. A failure is a {@link RegistryException}. */
@@ -24,6 +27,9 @@ public final class RegistryClient implements AutoCloseable {
 
   /** So that a stream of records with a refused schema is not a stream of requests. */
   private static final Duration REFUSAL_LIFETIME = Duration.ofSeconds(5);
+
+  /** The start of a subject that is in a context, as in {@code :.lab:grid-value}. */
+  private static final Pattern CONTEXT = Pattern.compile(":\\.[^:]*:");
 
   private record Request(String path, @Nullable String schema) {}
 
@@ -45,9 +51,9 @@ public final class RegistryClient implements AutoCloseable {
         call(new Request(subjectPath(subject) + "/versions" + query(), schema), FOR_EVER);
     String remedy =
         answer.status() == 409
-            ? "It is incompatible with the subject's earlier versions. Undo the change, write to another topic, or relax the subject's compatibility level."
+            ? "It is incompatible with the subject's earlier versions. Undo the change, write to another topic, or relax the subject's compatibility level. If another converter wrote them, set auto.register.schemas=false and use.latest.version=true."
             : "Check the subject's mode and rules.";
-    return id(
+    return idToWrite(
         accepted(
             answer, "The registry refuses the schema for subject '" + subject + "'. " + remedy));
   }
@@ -55,7 +61,7 @@ public final class RegistryClient implements AutoCloseable {
   /** The id of a schema that the subject already has. */
   public int lookUp(String subject, String schema) throws InterruptedException {
     Answer answer = call(new Request(subjectPath(subject) + query(), schema), FOR_EVER);
-    return id(
+    return idToWrite(
         accepted(
             answer,
             "Subject '"
@@ -74,15 +80,73 @@ public final class RegistryClient implements AutoCloseable {
             "Subject '"
                 + subject
                 + "' has no version. Register one, or set auto.register.schemas.");
-    return schema(id(body), body);
+    return schema(idToWrite(body), body);
   }
 
-  public RegisteredSchema byId(int id) throws InterruptedException {
-    return schema(id, fetch("/schemas/ids/" + id, "schema with id " + id));
+  public RegisteredSchema forWriting(int id, String subject) throws InterruptedException {
+    return schema(id, checked(DataRules.WRITE, byId(id, subject)));
   }
 
-  public RegisteredSchema byGuid(UUID guid) throws InterruptedException {
-    return schema(0, fetch("/schemas/guids/" + guid, "schema with GUID " + guid));
+  /** The subject, if it is known, lets the registry find an id that is in another context. */
+  public RegisteredSchema forReading(int id, @Nullable String subject) throws InterruptedException {
+    return schema(id, checked(DataRules.READ, byId(id, subject)));
+  }
+
+  public RegisteredSchema forReading(UUID guid) throws InterruptedException {
+    JsonNode body = fetch("/schemas/guids/" + guid, "schema with GUID " + guid);
+    return schema(0, checked(DataRules.READ, body));
+  }
+
+  private JsonNode byId(int id, @Nullable String subject) throws InterruptedException {
+    String path = "/schemas/ids/" + id;
+    if (subject != null) {
+      Answer answer = call(new Request(path + "?subject=" + escape(subject), null), FOR_EVER);
+      // A copied topic has the ids of another subject, which a registry need not look in.
+      if (answer.isSuccess()) {
+        return answer.body();
+      }
+    }
+    return fetch(path, "schema with id " + id);
+  }
+
+  /**
+   * The subject that the registry associates with a topic.
+   *
+   * @param part {@code key} or {@code value}
+   */
+  public Optional<String> associatedSubject(
+      String cluster, String topic, String part, boolean required) throws InterruptedException {
+    String path =
+        "%s%s/%s?resourceType=topic&associationType=%s"
+            .formatted(RegistryHttp.ASSOCIATIONS, escape(cluster), escape(topic), part);
+    Answer answer = call(new Request(path, null), FOR_EVER);
+    List<String> subjects =
+        answer.status() == 404
+            ? List.of()
+            : accepted(answer, "The registry refuses to name the subject of topic '" + topic + "'.")
+                .findValuesAsText("subject");
+    if (subjects.size() > 1 || (required && subjects.isEmpty())) {
+      String remedy =
+          subjects.isEmpty()
+              ? "Associate one, or change subject.name.strategy.fallback.type."
+              : "Set subject.name.strategy.kafka.cluster.id.";
+      throw new RegistryException(
+          Kind.MISCONFIGURED,
+          "Topic '%s' has %d associated subjects. %s".formatted(topic, subjects.size(), remedy));
+    }
+    return subjects.stream().findFirst();
+  }
+
+  /** Waits before a call that found no registry is made again. */
+  public void pause() throws InterruptedException {
+    http.pause();
+  }
+
+  private JsonNode checked(DataRules rules, JsonNode schema) {
+    if (!settings.ignoresRules()) {
+      rules.check(schema);
+    }
+    return schema;
   }
 
   private JsonNode fetch(String path, String what) throws InterruptedException {
@@ -100,7 +164,7 @@ public final class RegistryClient implements AutoCloseable {
   private void addReferences(JsonNode body, Set<String> seen, List<String> texts)
       throws InterruptedException {
     for (JsonNode reference : body.path("references")) {
-      String subject = reference.path("subject").asText();
+      String subject = inContextOf(body, reference.path("subject").asText());
       int version = reference.path("version").asInt();
       String path = subjectPath(subject) + "/versions/" + version;
       if (seen.add(path)) {
@@ -114,6 +178,14 @@ public final class RegistryClient implements AutoCloseable {
         texts.add(avroText(referred));
       }
     }
+  }
+
+  /** A reference that names no context means that of the schema which has it. */
+  private static String inContextOf(JsonNode schema, String subject) {
+    Matcher context = CONTEXT.matcher(schema.path("subject").asText());
+    return context.lookingAt() && !CONTEXT.matcher(subject).lookingAt()
+        ? context.group() + subject
+        : subject;
   }
 
   private Answer call(Request request, Duration lifetime) throws InterruptedException {
@@ -143,11 +215,11 @@ public final class RegistryClient implements AutoCloseable {
     return answer.body();
   }
 
-  private static int id(JsonNode body) {
+  private int idToWrite(JsonNode body) {
     if (!body.path("id").isInt()) {
       throw lacks("id");
     }
-    return body.path("id").intValue();
+    return checked(DataRules.WRITE, body).path("id").intValue();
   }
 
   private static String avroText(JsonNode body) {
@@ -175,8 +247,12 @@ public final class RegistryClient implements AutoCloseable {
   }
 
   private static String subjectPath(String subject) {
-    String escaped = URLEncoder.encode(subject, UTF_8).replace("+", "%20");
-    return "/subjects/" + (subject.matches("\\.+") ? escaped.replace(".", "%2E") : escaped);
+    return "/subjects/" + escape(subject);
+  }
+
+  private static String escape(String text) {
+    String escaped = URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    return text.matches("\\.+") ? escaped.replace(".", "%2E") : escaped;
   }
 
   @Override

@@ -31,6 +31,8 @@ final class RegistryHttp implements AutoCloseable {
     }
   }
 
+  static final String ASSOCIATIONS = "/associations/resources/";
+
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String MEDIA_TYPE = "application/vnd.schemaregistry.v1+json";
   private static final int MAX_ANSWER_BYTES = 16 << 20;
@@ -75,6 +77,11 @@ final class RegistryHttp implements AutoCloseable {
       pause(wait);
       wait = wait.multipliedBy(2);
     }
+  }
+
+  /** Waits as long as before a first retry. */
+  void pause() throws InterruptedException {
+    pause(Collections.min(List.of(settings.retryWait(), settings.maxRetryWait())));
   }
 
   private void pause(Duration wait) throws InterruptedException {
@@ -175,6 +182,11 @@ final class RegistryHttp implements AutoCloseable {
       throw new RegistryException(
           Kind.MISCONFIGURED,
           said + " Check basic.auth.user.info or bearer.auth.token, and that user's rights.");
+    }
+    // Associations come as an array, and a registry that has none may answer 404 in any form.
+    if (response.uri().getRawPath().contains(ASSOCIATIONS)
+        && (status == 404 || (status == 200 && body.isArray()))) {
+      return new Answer(status, body, message);
     }
     boolean refusal =
         status == 404 ? isMissing(response, body) : status == 400 || status == 409 || status == 422;

@@ -13,6 +13,7 @@ import javax.net.ssl.SSLContext;
  * @param retryWait the first wait between rounds, which doubles up to {@code maxRetryWait}
  * @param latestLifetime how long a subject's latest version is kept
  * @param normalize whether the registry normalizes a schema before it compares
+ * @param ignoresRules whether a schema may be used without running its data contract's rules
  */
 public record RegistrySettings(
     List<RegistryUrl> urls,
@@ -24,6 +25,7 @@ public record RegistrySettings(
     Duration retryWait,
     Duration maxRetryWait,
     Duration latestLifetime,
-    boolean normalize) {
+    boolean normalize,
+    boolean ignoresRules) {
   public static final Duration FOR_EVER = Duration.ofNanos(Long.MAX_VALUE);
 }
