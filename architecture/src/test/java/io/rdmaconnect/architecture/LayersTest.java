@@ -51,6 +51,7 @@ class LayersTest {
           formats.codec,                formats
           formats.avro,                 formats formats.codec
           formats.binary,               formats formats.codec
+          formats.comtrade,             formats formats.codec
           formats.json,                 formats formats.codec
           formats.protobuf,             formats formats.codec
           formats.text,                 formats formats.codec

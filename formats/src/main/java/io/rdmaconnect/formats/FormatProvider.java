@@ -37,4 +37,7 @@ public abstract class FormatProvider {
   protected abstract LineSyntax newLineSyntax();
 
   protected abstract LineSource openLines(InputStream in, Signals signals, int maxLineChars);
+
+  protected abstract SampleReader openComtrade(
+      InputStream config, Comtrade.DataFile data, Signals signals, FileOptions options);
 }

@@ -16,8 +16,11 @@ public final class FormatSettings {
   private final Signals signals;
 
   private final Signals labels;
+  private final FileOptions fileOptions;
 
-  private FormatSettings(Map<FormatKey, String> values, Signals signals, Signals labels) {
+  private FormatSettings(
+      Map<FormatKey, String> values, Signals signals, Signals labels, FileOptions fileOptions) {
+    this.fileOptions = fileOptions;
     this.labels = labels;
     this.values = values;
     this.signals = signals;
@@ -70,7 +73,7 @@ public final class FormatSettings {
     }
     String list = values.getOrDefault(FormatKey.SIGNALS, "");
     Signals signals = list.equals(FormatKey.PEER) ? Signals.UNDECLARED : Signals.parse(list);
-    var settings = new FormatSettings(values, signals, signals);
+    var settings = new FormatSettings(values, signals, signals, FileOptions.NONE);
     if (!given.isFaulty(FormatKey.FORMAT)) {
       settings.checkTogether(given);
     }
@@ -119,12 +122,21 @@ public final class FormatSettings {
 
   /** The same with other signals. If the format cannot hold them, {@link #newCodec} says so. */
   public FormatSettings withSignals(Signals other) {
-    return new FormatSettings(values, other, other);
+    return new FormatSettings(values, other, other, fileOptions);
   }
 
   /** The same, with names and units for a format that writes them. The values stay as they are. */
   public FormatSettings withLabels(Signals names) {
-    return new FormatSettings(values, signals, names);
+    return new FormatSettings(values, signals, names, fileOptions);
+  }
+
+  /** The same, with what the user says of a file of delimited text that is to be read. */
+  public FormatSettings withFileOptions(FileOptions options) {
+    return new FormatSettings(values, signals, labels, options);
+  }
+
+  public FileOptions fileOptions() {
+    return fileOptions;
   }
 
   /** The names and units to write. They are those of the signals, unless others were given. */

@@ -18,6 +18,21 @@ final class Codecs {
 
   /** Options are written as in {@code "raw bits=64 fake=true"}. */
   static SampleCodec codec(String formatAndOptions, String signals) {
+    return settings(formatAndOptions, signals).newCodec();
+  }
+
+  /** Flags are written as on the command line, and a value may have spaces. */
+  static FileOptions fileOptions(String flags, List<String> warnings) {
+    Map<String, String> given = new HashMap<>();
+    for (String flag : flags.split(" (?=--)", -1)) {
+      if (!flag.isEmpty()) {
+        given.put(flag.replaceFirst(" .*", ""), flag.replaceFirst("\\S+ ?", ""));
+      }
+    }
+    return FileOptions.parse(given, warnings::add);
+  }
+
+  static FormatSettings settings(String formatAndOptions, String signals) {
     List<String> words = List.of(formatAndOptions.split(" "));
     Map<String, String> config =
         new HashMap<>(Map.of("format", words.getFirst(), "signals", signals));
@@ -25,7 +40,7 @@ final class Codecs {
       int equals = option.indexOf('=');
       config.put("format." + option.substring(0, equals), option.substring(equals + 1));
     }
-    return FormatSettings.parse(config).newCodec();
+    return FormatSettings.parse(config);
   }
 
   static Sample sample(long sequence, long originNanos) {
@@ -70,6 +85,10 @@ final class Codecs {
                 return super.read(into, offset, Math.min(length, 1 + pos % 23));
               }
             });
+    return readAll(reader);
+  }
+
+  static List<Sample> readAll(SampleReader reader) throws IOException {
     List<Sample> samples = new ArrayList<>();
     for (Sample sample = new Sample(); reader.read(sample); sample = new Sample()) {
       samples.add(sample);

@@ -175,7 +175,7 @@ class HostileBytesTest {
     return faults.size();
   }
 
-  private static byte[] damage(byte[] original, Random random) {
+  static byte[] damage(byte[] original, Random random) {
     byte[] bytes = original.clone();
     for (int hits = 1 + random.nextInt(3); hits > 0 && bytes.length > 0; hits--) {
       int at = random.nextInt(bytes.length);

@@ -2,6 +2,7 @@ package io.rdmaconnect.formats.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rdmaconnect.formats.FileOptions;
 import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.SampleBatch;
@@ -10,8 +11,11 @@ import io.rdmaconnect.formats.UnicodeReader;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a file or a message into lines of a bounded length, which end in LF, CRLF or CR. */
@@ -41,6 +45,14 @@ public final class Lines {
     return new Lines(in, new char[1 << 13], delimiter, maxChars);
   }
 
+  /** Reads the encoding that the user has named, if any. */
+  public static Lines ofFile(InputStream in, char delimiter, int maxChars, FileOptions options) {
+    Lines lines = ofFile(in, delimiter, maxChars);
+    lines.reader =
+        options.encoding().map(charset -> new InputStreamReader(in, charset)).orElse(null);
+    return lines;
+  }
+
   public static Lines ofMessage(byte[] bytes, int from, int to, char delimiter) {
     char[] chars = new String(bytes, from, to - from, UTF_8).toCharArray();
     return new Lines(null, chars, delimiter, MAX_SAMPLE_CHARS);
@@ -57,6 +69,11 @@ public final class Lines {
     } catch (IOException impossible) {
       throw new UncheckedIOException(impossible);
     }
+  }
+
+  /** The last line's number, from 1. */
+  public long number() {
+    return number;
   }
 
   public String position() {
@@ -82,7 +99,9 @@ public final class Lines {
       return null;
     }
     number++;
-    var line = new StringBuilder(0);
+    // In pieces, since a growing buffer would take three times the limit before it got there.
+    List<String> pieces = new ArrayList<>(1);
+    long length = 0;
     do {
       int start = next;
       while (next < limit
@@ -91,15 +110,16 @@ public final class Lines {
           && chars[next] != delimiter) {
         next++;
       }
-      if (line.length() + next - start > maxChars) {
+      length += next - start;
+      if (length > maxChars) {
         throw new FormatException(
             "It is longer than %d characters. Check the format, and the character that ends a line."
                 .formatted(maxChars));
       }
-      line.append(new String(chars, start, next - start));
+      pieces.add(new String(chars, start, next - start));
     } while (next == limit && hasMore());
     afterCarriageReturn = next < limit && chars[next++] == '\r';
-    return line.toString();
+    return pieces.size() == 1 ? pieces.getFirst() : String.join("", pieces);
   }
 
   private boolean hasMore() throws IOException {

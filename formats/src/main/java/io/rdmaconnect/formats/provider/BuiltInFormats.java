@@ -1,15 +1,19 @@
 package io.rdmaconnect.formats.provider;
 
+import io.rdmaconnect.formats.Comtrade;
+import io.rdmaconnect.formats.FileOptions;
 import io.rdmaconnect.formats.FormatProvider;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Formats;
 import io.rdmaconnect.formats.SampleCodec;
+import io.rdmaconnect.formats.SampleReader;
 import io.rdmaconnect.formats.Signals;
 import io.rdmaconnect.formats.avro.AvroCodec;
 import io.rdmaconnect.formats.binary.OpalAsyncIpCodec;
 import io.rdmaconnect.formats.binary.RawCodec;
 import io.rdmaconnect.formats.binary.VillasBinaryCodec;
 import io.rdmaconnect.formats.binary.VillasInfinibandCodec;
+import io.rdmaconnect.formats.comtrade.ComtradeReader;
 import io.rdmaconnect.formats.json.JsonCodec;
 import io.rdmaconnect.formats.json.JsonKafkaCodec;
 import io.rdmaconnect.formats.json.JsonLineSource;
@@ -53,5 +57,11 @@ public final class BuiltInFormats extends FormatProvider {
   @Override
   protected LineSource openLines(InputStream in, Signals signals, int maxLineChars) {
     return JsonLineSource.ofFile(in, signals, maxLineChars);
+  }
+
+  @Override
+  protected SampleReader openComtrade(
+      InputStream config, Comtrade.DataFile data, Signals signals, FileOptions options) {
+    return new ComtradeReader(config, data, signals, options);
   }
 }

@@ -9,6 +9,7 @@ import io.rdmaconnect.formats.codec.Numbers;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the numbers of one file, which has either decimal points or decimal commas. */
 final class CellParser {
@@ -41,6 +42,10 @@ final class CellParser {
       }
     }
     return digit;
+  }
+
+  static boolean isNan(String cell) {
+    return cell.equalsIgnoreCase("nan") || cell.equalsIgnoreCase("-nan");
   }
 
   /** Reads a signed 64-bit number, or an unsigned one. */
@@ -77,25 +82,37 @@ final class CellParser {
     return cell.length() > start;
   }
 
-  /** Adds the cell's value, for the signal at an index. */
+  /**
+   * Adds the cell's value, for the signal at an index.
+   *
+   * @throws NumberFormatException if it has none
+   */
   void addValue(String cell, int signal, Sample into) {
-    try {
-      if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
-        into.addBoolean(cell.equalsIgnoreCase("true"));
-      } else if (cell.length() > 1 && "iIjJ".indexOf(cell.charAt(cell.length() - 1)) >= 0) {
-        addComplex(cell.substring(0, cell.length() - 1), into);
-      } else if (signals.type(signal) == SignalType.INTEGER) {
-        into.addInteger(whole(cell, "Value " + signal, false));
-      } else if (needsAllItsDigits(cell)) {
-        into.addInteger(Long.parseLong(cell));
-      } else {
-        into.addFloat(decimal(cell));
-      }
-    } catch (NumberFormatException notANumber) {
-      throw new FormatException(
-          "Value %d is %s. Write a number that fits 64 bits, with no unit or grouping, or nan, inf, true, false or 1.5-2i."
-              .formatted(signal, cell.isEmpty() ? "empty" : SafeText.quote(cell)));
+    if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
+      into.addBoolean(cell.equalsIgnoreCase("true"));
+    } else if (cell.length() > 1 && "iIjJ".indexOf(cell.charAt(cell.length() - 1)) >= 0) {
+      addComplex(cell.substring(0, cell.length() - 1), into);
+    } else if (signals.type(signal) == SignalType.INTEGER) {
+      into.addInteger(whole(cell, "Value " + signal, false));
+    } else if (needsAllItsDigits(cell)) {
+      into.addInteger(Long.parseLong(cell));
+    } else {
+      into.addFloat(decimal(cell));
     }
+  }
+
+  /** The number with all the digits that were written, or null if the cell is none. */
+  @Nullable BigDecimal exact(String cell) {
+    String text = cell.replace(',', '.');
+    BigDecimal value = Numbers.parseExact(text);
+    if (value == null) {
+      return null;
+    }
+    checkMark(cell);
+    // A zero may have any exponent, and so no bound on its scale.
+    return value.signum() == 0 && text.length() > 1
+        ? BigDecimal.valueOf(0, 1)
+        : new BigDecimal(text);
   }
 
   /** Whether the cell is a 64-bit integer that a float would round. */
@@ -119,8 +136,13 @@ final class CellParser {
   }
 
   private double decimal(String text) {
+    double value = Numbers.parseFloat(text.replace(',', '.'));
+    checkMark(text);
+    return value;
+  }
+
+  private void checkMark(String text) {
     boolean comma = text.indexOf(',') >= 0;
-    double value = Numbers.parseFloat(comma ? text.replace(',', '.') : text);
     // Semicolons are what a spreadsheet writes where the comma is the decimal mark.
     boolean doubtful =
         comma && !sawComma && separator != ';' && MAYBE_GROUPED.matcher(text).matches();
@@ -136,6 +158,5 @@ final class CellParser {
           "In %s the mark may be decimal or may group thousands. Save the file with decimal points and no grouping."
               .formatted(SafeText.quote(text)));
     }
-    return value;
   }
 }

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Splits a line of delimited text into cells. */
@@ -21,13 +22,22 @@ final class Cells {
   private static final String SEPARATORS = ",;\t|";
 
   private static final Pattern BLANK_RUN = Pattern.compile("[ \t]+");
+  private static final Pattern DECIMAL_COMMA_FIRST =
+      Pattern.compile("\\s*+[-+]?\\d++,\\d[^,;\t|\"]*+([;\t|])\\s*+[^\\s,]");
   private static final CsvFactory CSV =
       CsvFactory.builder().enable(CsvParser.Feature.TRIM_SPACES).build();
 
   private Cells() {}
 
-  /** The first usual separator outside quotes, or {@link #BLANKS} if there is none. */
+  /**
+   * The first usual separator that is not in quotes or in a number, or {@link #BLANKS} if there is
+   * none.
+   */
   static char findSeparator(String line) {
+    Matcher afterNumber = DECIMAL_COMMA_FIRST.matcher(line);
+    if (afterNumber.lookingAt()) {
+      return afterNumber.group(1).charAt(0);
+    }
     boolean quoted = false;
     for (int i = line.length() - line.stripLeading().length(); i < line.length(); i++) {
       char c = line.charAt(i);
@@ -83,6 +93,37 @@ final class Cells {
       count--;
     }
     return count;
+  }
+
+  /** Empty past the end. */
+  static String at(List<String> cells, int index) {
+    return index < cells.size() ? cells.get(index) : "";
+  }
+
+  static String firstFilled(List<String> cells) {
+    return cells.stream().filter(cell -> !cell.isEmpty()).findFirst().orElse("");
+  }
+
+  static boolean lookLikeSample(List<String> cells, char separator) {
+    return (separator != BLANKS && CellParser.looksNumeric(at(cells, 0)))
+        || areMostlyNumbers(cells);
+  }
+
+  static boolean areMostlyNumbers(List<String> cells) {
+    return 2 * cells.stream().filter(CellParser::looksNumeric).count()
+        > cells.stream().filter(cell -> !cell.isEmpty()).count();
+  }
+
+  /** Blanks split {@code time [ms]} in two. This joins a unit to the name before it. */
+  static List<String> joinUnits(List<String> cells) {
+    List<String> joined = new ArrayList<>();
+    boolean afterName = false;
+    for (String cell : cells) {
+      boolean isUnit = cell.length() > 1 && !Units.bare(cell).equals(cell);
+      joined.add(isUnit && afterName ? joined.removeLast() + " " + cell : cell);
+      afterName = !isUnit;
+    }
+    return joined;
   }
 
   static String quoteIfNeeded(String text, char separator) {

@@ -3,13 +3,11 @@ package io.rdmaconnect.formats.text;
 import io.rdmaconnect.formats.ByteSink;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Sample;
-import java.util.List;
-import java.util.Map;
 
 /** {@code csv} and {@code tsv}: seconds, nanoseconds, offset, sequence, values. */
 public final class CsvCodec extends DelimitedTextCodec {
   public CsvCodec(FormatSettings settings, char usualSeparator) {
-    super(settings, usualSeparator, new Columns(Columns.USUAL, List.of(), Map.of()));
+    super(settings, usualSeparator, Role.VILLAS);
   }
 
   @Override

@@ -2,7 +2,10 @@ package io.rdmaconnect.formats.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rdmaconnect.common.Formulas;
+import io.rdmaconnect.common.SafeText;
 import io.rdmaconnect.formats.ByteSink;
+import io.rdmaconnect.formats.FileOptions;
 import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.FormatKey;
 import io.rdmaconnect.formats.FormatSettings;
@@ -15,6 +18,7 @@ import io.rdmaconnect.formats.codec.Lines;
 import java.io.InputStream;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -27,21 +31,23 @@ abstract class DelimitedTextCodec extends SampleCodec {
   private final boolean header;
   private final boolean skipFirstLine;
   private final int decimalPlaces;
-  private final DelimitedTextReader.Layout layout;
+  private final Layout layout;
+  private final FileOptions fileOptions;
   private final Sample row = new Sample();
   private int valuesInHeader;
 
-  DelimitedTextCodec(FormatSettings settings, char usualSeparator, Columns usual) {
+  DelimitedTextCodec(FormatSettings settings, char usualSeparator, List<Role> usual) {
     super(settings);
     Optional<Character> given = settings.text(FormatKey.SEPARATOR).map(text -> text.charAt(0));
     String commentPrefix = settings.text(FormatKey.COMMENT_PREFIX).orElseThrow();
+    fileOptions = settings.fileOptions();
     labels = settings.labels();
     separator = given.orElse(usualSeparator);
     delimiter = settings.text(FormatKey.DELIMITER).orElse("\n").charAt(0);
     header = settings.flag(FormatKey.HEADER);
     skipFirstLine = settings.flag(FormatKey.SKIP_FIRST_LINE);
     decimalPlaces = settings.text(FormatKey.REAL_PRECISION).map(Integer::parseInt).orElse(-1);
-    layout = new DelimitedTextReader.Layout(usual, given.orElse(null), commentPrefix, signals);
+    layout = new Layout(usual, given.orElse(null), commentPrefix, signals);
     String marks = separator + commentPrefix + delimiter;
     if (marks.chars().distinct().count() < 3
         || commentPrefix.isBlank()
@@ -62,13 +68,13 @@ abstract class DelimitedTextCodec extends SampleCodec {
   @Override
   protected final void decodeMessage(byte[] bytes, int from, int to, SampleBatch into) {
     Lines lines = Lines.ofMessage(bytes, from, to, delimiter);
-    Lines.readAll(new DelimitedTextReader(lines, layout, false, false), row, into);
+    Lines.readAll(DelimitedTextReader.ofMessage(lines, layout), row, into);
   }
 
   @Override
   protected final SampleReader openFile(InputStream in) {
-    Lines lines = Lines.ofFile(in, delimiter, Lines.MAX_SAMPLE_CHARS);
-    return new DelimitedTextReader(lines, layout, true, skipFirstLine);
+    Lines lines = Lines.ofFile(in, delimiter, Lines.MAX_SAMPLE_CHARS, fileOptions);
+    return DelimitedTextReader.ofFile(lines, layout, fileOptions, skipFirstLine);
   }
 
   @Override
@@ -103,7 +109,8 @@ abstract class DelimitedTextCodec extends SampleCodec {
       String unit = i < labels.size() ? labels.list().get(i).unit() : "";
       String name = unit.isEmpty() ? labels.name(i) : labels.name(i) + "[" + unit + "]";
       String oneLine = name.replace('\n', ' ').replace('\r', ' ').replace(delimiter, ' ');
-      line.append(separator).append(Cells.quoteIfNeeded(oneLine, separator));
+      line.append(separator)
+          .append(Cells.quoteIfNeeded(Formulas.escape(SafeText.oneLine(oneLine)), separator));
     }
     out.put(line.append(delimiter).toString().getBytes(UTF_8));
   }

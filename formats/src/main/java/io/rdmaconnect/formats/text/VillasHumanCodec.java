@@ -4,11 +4,12 @@ import io.rdmaconnect.formats.ByteSink;
 import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Sample;
+import java.util.List;
 
 /** {@code villas.human}: {@code SECONDS.NANOS(SEQUENCE)}, then a tab before each value. */
 public final class VillasHumanCodec extends DelimitedTextCodec {
   public VillasHumanCodec(FormatSettings settings) {
-    super(settings, '\t', Columns.of(Columns.Role.STAMP));
+    super(settings, '\t', List.of(Role.STAMP));
   }
 
   @Override
