@@ -15,6 +15,7 @@ import io.rdmaconnect.cli.status.StatusCommand;
 import io.rdmaconnect.cli.up.UpCommand;
 import io.rdmaconnect.cli.villas.ImportCommand;
 import io.rdmaconnect.cli.watch.WatchCommand;
+import io.rdmaconnect.common.SafeText;
 import io.rdmaconnect.transport.LinkException;
 import java.io.PrintWriter;
 import java.util.List;
@@ -56,6 +57,15 @@ final class Commands {
   private Commands() {}
 
   static int run(Console console, String... args) {
+    for (String argument : args) {
+      // Java puts this character in place of each byte that the locale's encoding lacks.
+      if (argument.contains("\uFFFD")) {
+        console.say(
+            "rdma-connect: %s is not text in this locale's encoding. Write it in UTF-8, and set LC_ALL=C.UTF-8."
+                .formatted(SafeText.quote(argument)));
+        return Failure.USAGE;
+      }
+    }
     // Reading a command's annotations is most of the start-up, so read only the one that runs.
     boolean oneSuffices = args.length > 0 && NAMES.contains(args[0]);
     CommandLine line = commandLine(console, oneSuffices ? List.of(args[0]) : NAMES);
@@ -102,7 +112,7 @@ final class Commands {
 
   private static int explainUsage(ParameterException fault) {
     CommandLine line = fault.getCommandLine();
-    line.getErr().println("rdma-connect: " + fault.getMessage());
+    line.getErr().println("rdma-connect: " + SafeText.oneLine(String.valueOf(fault.getMessage())));
     UnmatchedArgumentException.printSuggestions(fault, line.getErr());
     line.getErr().println("See '" + line.getCommandSpec().qualifiedName() + " --help'.");
     return Failure.USAGE;

@@ -68,11 +68,19 @@ class LauncherTest {
     assertThat(run("").lines()).singleElement().asString().contains("has no bin/java");
   }
 
+  @Test
+  void givesJavaUtf8InPlaceOfTheCLocale() throws Exception {
+    executable(javaHome.resolve("bin/java"), "#!/bin/sh\necho \"${LC_ALL:-}\"\n");
+
+    assertThat(run("").lines()).containsExactly("C.UTF-8");
+  }
+
   private Result run(String javaOptions) throws Exception {
     var builder =
         new ProcessBuilder(link.toString(), "send", "two words").redirectErrorStream(true);
     builder.environment().put("JAVA_HOME", javaHome.toString());
     builder.environment().put("JAVA_OPTS", javaOptions);
+    builder.environment().put("LC_ALL", "C");
     Process process = builder.start();
     List<String> lines = process.inputReader(UTF_8).lines().toList();
     return new Result(process.pid(), process.waitFor(), lines);
