@@ -52,6 +52,16 @@ class UsageTest {
           convert --from bytes --to csv                     | holds no samples
           convert --from csv --to json -X format.bits=64    | has no such option
           convert --from raw --to csv --from-option bitz=64 | Did you mean format.bits?
+          convert --to csv                                  | with --from
+          convert --from csv --to comtrade                  | only export writes it
+          convert --from csv --to csv --time-unit weeks     | --time-unit is 'weeks'
+          convert --from csv --to csv --time-zone Mars      | --time-zone is 'Mars'
+          convert --from csv --to csv --sample-rate 0       | --sample-rate is '0'
+          convert --from json --to csv --columns 1          | --columns does not apply
+          convert --from comtrade --to csv --time-unit ms   | --time-unit does not apply
+          convert --from csv --to csv --signals \uFFFD:f         | LC_ALL=C.UTF-8
+          convert --to csv --a\033[2J                       | '--a?[2J'
+          send --connect ./s --time-column 1                | Add --input FILE
           doctor --transport shm                            | Add --connect
           """)
   void aWrongCommandLineGetsItsCauseAndStatusTwo(String words, String message) {

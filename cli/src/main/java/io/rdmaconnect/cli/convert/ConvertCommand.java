@@ -2,10 +2,13 @@ package io.rdmaconnect.cli.convert;
 
 import io.rdmaconnect.cli.console.Console;
 import io.rdmaconnect.cli.console.Failure;
-import io.rdmaconnect.cli.console.Input;
+import io.rdmaconnect.cli.input.FileFlags;
+import io.rdmaconnect.cli.input.InputFile;
+import io.rdmaconnect.cli.input.InputFormats;
 import io.rdmaconnect.cli.options.Choices;
 import io.rdmaconnect.cli.options.CommandConfig;
 import io.rdmaconnect.cli.options.FormatPair;
+import io.rdmaconnect.formats.Comtrade;
 import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.FormatKey;
 import io.rdmaconnect.formats.FormatSettings;
@@ -16,6 +19,7 @@ import io.rdmaconnect.formats.Signal;
 import io.rdmaconnect.formats.SignalType;
 import io.rdmaconnect.formats.Signals;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,21 +27,29 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Streams samples from one format to another. */
 @Command(
     name = "convert",
-    description = "Converts samples between formats, from standard input to standard output.",
-    footer = "%nExample: rdma-connect convert --from csv --to jsonl < run.csv > run.jsonl")
+    description =
+        "Converts samples between formats, from a file or standard input to standard output.",
+    footer = "%nExample: rdma-connect convert --input run.csv --to jsonl > run.jsonl")
 public final class ConvertCommand implements Callable<Integer> {
   @Option(
+      names = "--input",
+      paramLabel = "FILE",
+      description = "Read this file, such as a .csv or a COMTRADE .cfg. Default: standard input.")
+  Path input = InputFile.STANDARD_INPUT;
+
+  @Option(
       names = "--from",
-      required = true,
       paramLabel = "FORMAT",
-      completionCandidates = Choices.SampleFormats.class,
-      description = "The input's format: ${COMPLETION-CANDIDATES}.")
-  String from = "";
+      completionCandidates = InputFormats.class,
+      description =
+          "The input's format: ${COMPLETION-CANDIDATES}. Default: by the file's extension.")
+  @Nullable String from;
 
   @Option(
       names = "--to",
@@ -71,6 +83,8 @@ public final class ConvertCommand implements Callable<Integer> {
       description = "A format key such as format.bits=64, for each side that takes it.")
   Map<String, String> connectorKeys = new LinkedHashMap<>();
 
+  @Mixin FileFlags fileFlags = new FileFlags();
+
   private final Console console;
   private @Nullable SampleWriter writer;
 
@@ -80,10 +94,9 @@ public final class ConvertCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    FormatPair formats = formats();
-    try {
+    try (InputFile file = inputFile()) {
       try {
-        copy(formats.from().newCodec().reader(new Input(console.in(), this::flush)), formats.to());
+        copy(file);
       } catch (FormatException e) {
         flush();
         throw Failure.of(e.getMessage(), e);
@@ -94,7 +107,7 @@ public final class ConvertCommand implements Callable<Integer> {
     return 0;
   }
 
-  private FormatPair formats() {
+  private InputFile inputFile() {
     CommandConfig keys =
         new CommandConfig(connectorKeys).option("--signals", FormatKey.SIGNALS.key(), signals);
     for (String key : keys.asMap().keySet()) {
@@ -102,21 +115,41 @@ public final class ConvertCommand implements Callable<Integer> {
         console.say(key + " has no effect on a conversion.");
       }
     }
-    FormatPair formats =
-        FormatPair.of(
-            keys, new FormatPair.Side(from, fromOptions), new FormatPair.Side(to, toOptions));
-    if (!formats.from().hasCodec() || !formats.to().hasCodec()) {
+    var file =
+        new InputFile(
+            input,
+            keys,
+            new FormatPair.Side(inputFormat(), fromOptions),
+            new FormatPair.Side(to, toOptions),
+            fileFlags.parse(console),
+            console);
+    if (!file.holdsSamples() || !file.target().hasCodec()) {
       throw Failure.usage("The format bytes holds no samples. Name the format of those bytes.");
     }
-    return formats;
+    return file;
   }
 
-  private void copy(SampleReader reader, FormatSettings format) throws IOException {
+  private String inputFormat() {
+    if (to.equalsIgnoreCase(Comtrade.FORMAT)) {
+      throw Failure.usage(
+          "convert reads COMTRADE, and only export writes it. Give --to another format.");
+    }
+    return from != null
+        ? from
+        : InputFile.formatOf(input)
+            .orElseThrow(
+                () ->
+                    Failure.usage(
+                        "Name the input's format with --from. For any table of text, that is csv."));
+  }
+
+  private void copy(InputFile file) throws IOException {
+    SampleReader reader = file.openSamples(this::flush);
     var sample = new Sample();
-    boolean found = read(reader, sample);
-    SampleWriter out = withNames(format, reader.signals()).newCodec().writer(console.out());
+    boolean found = read(file, reader, sample);
+    SampleWriter out = withNames(file.target(), reader).newCodec().writer(console.out());
     writer = out;
-    for (; found; found = read(reader, sample)) {
+    for (; found; found = read(file, reader, sample)) {
       try {
         out.write(sample);
       } catch (FormatException e) {
@@ -127,8 +160,9 @@ public final class ConvertCommand implements Callable<Integer> {
   }
 
   /** The input's own names and units are kept, unless the user has given others. */
-  private static FormatSettings withNames(FormatSettings format, Signals ofInput) {
-    if (!ofInput.isNamed() || format.signals().isNamed()) {
+  private static FormatSettings withNames(FormatSettings format, SampleReader reader) {
+    Signals ofInput = format.signals().isNamed() ? Signals.UNDECLARED : reader.signals();
+    if (!ofInput.isNamed()) {
       return format;
     }
     if (format.signals().isDeclared() && format.signals().size() != ofInput.size()) {
@@ -147,11 +181,13 @@ public final class ConvertCommand implements Callable<Integer> {
         : format.withLabels(Signals.of(typed));
   }
 
-  private static boolean read(SampleReader reader, Sample into) {
+  private static boolean read(InputFile file, SampleReader reader, Sample into) {
     try {
       return reader.read(into);
     } catch (IOException e) {
-      throw Failure.cannot("read standard input", e);
+      throw Failure.cannot("read " + file.name(), e);
+    } catch (OutOfMemoryError e) {
+      throw file.tooLarge(e);
     }
   }
 

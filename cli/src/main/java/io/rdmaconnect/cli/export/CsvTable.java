@@ -4,21 +4,19 @@ import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import io.rdmaconnect.common.Formulas;
 import io.rdmaconnect.common.SafeText;
 import io.rdmaconnect.formats.Sample;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A table as delimited text in UTF-8. Each number has the digits that read back to the same bits.
  */
 final class CsvTable extends Table {
-  private static final Pattern FORMULA = Pattern.compile("\\s*[=+\\-@].*", Pattern.DOTALL);
-
   private final CsvGenerator csv;
 
   CsvTable(Streams streams, char separator, OutputStream out) throws IOException {
@@ -41,12 +39,10 @@ final class CsvTable extends Table {
     csv.writeEndArray();
   }
 
-  /** A spreadsheet would run a heading that looks like a formula. An apostrophe makes it text. */
   private static String heading(Column column) {
-    String heading =
+    return Formulas.escape(
         SafeText.oneLine(
-            column.unit().isEmpty() ? column.name() : column.name() + "[" + column.unit() + "]");
-    return FORMULA.matcher(heading).matches() ? "'" + heading : heading;
+            column.unit().isEmpty() ? column.name() : column.name() + "[" + column.unit() + "]"));
   }
 
   @Override

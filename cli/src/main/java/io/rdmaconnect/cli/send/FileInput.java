@@ -2,10 +2,8 @@ package io.rdmaconnect.cli.send;
 
 import io.rdmaconnect.cli.console.Console;
 import io.rdmaconnect.cli.console.Failure;
-import io.rdmaconnect.cli.console.Input;
-import io.rdmaconnect.cli.options.FileKinds;
+import io.rdmaconnect.cli.input.InputFile;
 import io.rdmaconnect.formats.FormatException;
-import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.JsonLine;
 import io.rdmaconnect.formats.JsonLineReader;
 import io.rdmaconnect.formats.Sample;
@@ -14,9 +12,7 @@ import io.rdmaconnect.formats.Signals;
 import io.rdmaconnect.transport.Description;
 import io.rdmaconnect.transport.OutboundRecord;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.channels.ClosedChannelException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -31,9 +27,7 @@ final class FileInput implements RecordInput {
     boolean read(JsonLine into) throws IOException;
   }
 
-  private final String name;
-  private final String format;
-  private final InputStream in;
+  private final InputFile file;
   private final RecordEncoder encoder;
   private final Reader reader;
   private final Supplier<String> position;
@@ -42,34 +36,26 @@ final class FileInput implements RecordInput {
   private @Nullable BooleanSupplier first;
   private long nextSequence;
 
-  /** Opens the file, or standard input for {@code -}. */
-  FileInput(Path file, FormatSettings settings, RecordEncoder encoder, Console console) {
-    boolean standard = file.toString().equals("-");
-    name = standard ? "standard input" : file.toString();
-    format = settings.format();
+  FileInput(InputFile file, RecordEncoder encoder, Console console) {
+    this.file = file;
     this.encoder = encoder;
-    try {
-      in = new Input(standard ? console.in() : FileChannel.open(file), () -> {});
-    } catch (IOException e) {
-      throw Failure.cannot("read " + name, e);
-    }
-    console.stop().closeOnStop(in);
-    if (format.equals(JSONL)) {
-      var lines = new JsonLineReader(in, settings.signals());
+    if (file.format().equals(JSONL)) {
+      var lines = new JsonLineReader(file.open(() -> {}), file.target().signals());
       reader = lines::read;
       position = lines::position;
       signals = () -> Signals.UNDECLARED;
     } else {
-      SampleReader samples = settings.newCodec().reader(in);
+      SampleReader samples = file.openSamples(() -> {});
       reader = into -> samples.read(into.setSample(into.sample()).sample());
       position = samples::position;
       signals = samples::signals;
     }
+    console.stop().closeOnStop(file);
   }
 
   /** The format that a file's name suggests. */
   static String formatOf(Path file) {
-    return FileKinds.formatOf(file).orElse(JSONL);
+    return InputFile.formatOf(file).orElse(JSONL);
   }
 
   @Override
@@ -79,7 +65,7 @@ final class FileInput implements RecordInput {
 
   /** The signals that the file names. It reads the first record for them, if the format has any. */
   private Signals named() {
-    if (!format.equals(JSONL) && first == null) {
+    if (!file.format().equals(JSONL) && first == null) {
       try {
         boolean found = advance();
         first = () -> found;
@@ -109,11 +95,13 @@ final class FileInput implements RecordInput {
     } catch (ClosedChannelException stopped) {
       return false;
     } catch (IOException e) {
-      throw Failure.cannot("read " + name, e);
+      throw Failure.cannot("read " + file.name(), e);
+    } catch (OutOfMemoryError e) {
+      throw file.tooLarge(e);
     } catch (FormatException e) {
       throw Failure.of(
           "Cannot read %s as %s. %s\nIf it has another format, name that with --input-format."
-              .formatted(name, format, e.getMessage()),
+              .formatted(file.name(), file.format(), e.getMessage()),
           e);
     }
   }
@@ -133,15 +121,11 @@ final class FileInput implements RecordInput {
 
   @Override
   public String position() {
-    return position.get() + " of " + name;
+    return position.get() + " of " + file.name();
   }
 
   @Override
   public void close() {
-    try {
-      in.close();
-    } catch (IOException e) {
-      throw Failure.cannot("close " + name, e);
-    }
+    file.close();
   }
 }

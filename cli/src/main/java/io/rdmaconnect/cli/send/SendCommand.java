@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rdmaconnect.cli.console.Console;
 import io.rdmaconnect.cli.console.Failure;
-import io.rdmaconnect.cli.options.Choices;
+import io.rdmaconnect.cli.input.FileFlags;
+import io.rdmaconnect.cli.input.InputFile;
+import io.rdmaconnect.cli.input.InputFormats;
 import io.rdmaconnect.cli.options.CommandConfig;
 import io.rdmaconnect.cli.options.FormatPair;
 import io.rdmaconnect.cli.options.LinkOptions;
 import io.rdmaconnect.cli.options.SecondsConverter;
+import io.rdmaconnect.formats.FileOptions;
 import io.rdmaconnect.formats.FormatKey;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Formats;
@@ -44,13 +47,14 @@ public final class SendCommand implements Callable<Integer> {
   @Option(
       names = "--input",
       paramLabel = "FILE",
-      description = "Send this file, or - for standard input. Default: a generated grid.")
+      description =
+          "Send this file, such as a .csv or a COMTRADE .cfg, or - for standard input. Default: a generated grid.")
   @Nullable Path input;
 
   @Option(
       names = "--input-format",
       paramLabel = "TYPE",
-      completionCandidates = Choices.SampleFormats.class,
+      completionCandidates = InputFormats.class,
       description = "The file's format. Default: by its extension, else jsonl.")
   @Nullable String inputFormat;
 
@@ -97,6 +101,8 @@ public final class SendCommand implements Callable<Integer> {
       converter = SecondsConverter.class,
       description = "Fail after this long with no peer or no progress. 0 is never. Default: 120.")
   Duration timeout = Duration.ofMinutes(2);
+
+  @Mixin FileFlags fileFlags = new FileFlags();
 
   private final Console console;
 
@@ -147,24 +153,32 @@ public final class SendCommand implements Callable<Integer> {
   }
 
   private RecordInput openInput(CommandConfig keys) {
+    FileOptions fileOptions = fileFlags.parse(console);
     if (input == null) {
+      if (!fileOptions.flags().isEmpty()) {
+        throw Failure.usage(
+            fileOptions.flags().iterator().next() + " describes a file. Add --input FILE.");
+      }
       if (inputFormat != null || !inputOptions.isEmpty()) {
         throw Failure.usage("--input-format and --input-option describe a file. Add --input FILE.");
       }
       FormatSettings format = keys.format();
       return new GeneratedInput(format.signals(), encoder(format));
     }
-    FormatPair formats =
-        FormatPair.of(
+    var file =
+        new InputFile(
+            input,
             keys,
             new FormatPair.Side(
                 inputFormat == null ? FileInput.formatOf(input) : inputFormat, inputOptions),
             new FormatPair.Side(
-                keys.asMap().getOrDefault(FormatKey.FORMAT.key(), Formats.DEFAULT), Map.of()));
-    if (!formats.from().hasCodec()) {
+                keys.asMap().getOrDefault(FormatKey.FORMAT.key(), Formats.DEFAULT), Map.of()),
+            fileOptions,
+            console);
+    if (!file.holdsSamples()) {
       throw Failure.usage("A file of bytes is jsonl. Use --format bytes, and no --input-format.");
     }
-    return new FileInput(input, formats.from(), encoder(formats.to()), console);
+    return new FileInput(file, encoder(file.target()), console);
   }
 
   private RecordEncoder encoder(FormatSettings format) {

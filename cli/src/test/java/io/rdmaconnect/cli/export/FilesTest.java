@@ -2,11 +2,15 @@ package io.rdmaconnect.cli.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.rdmaconnect.cli.recording.Window;
+import io.rdmaconnect.formats.Comtrade;
+import io.rdmaconnect.formats.FileOptions;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Sample;
+import io.rdmaconnect.formats.SampleReader;
 import io.rdmaconnect.formats.Signals;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -17,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
@@ -110,6 +115,81 @@ class FilesTest {
     assertThat(data.hasRemaining()).isFalse();
     assertThat(said).singleElement().asString().contains("1 values of 'rig'");
     assertThat(folder.toFile().list()).containsExactlyInAnyOrder("x.cfg", "x.dat");
+  }
+
+  @Test
+  void aTableReadsBackWhateverItsSignalsAreNamed() throws IOException {
+    Signals signals = Signals.parse("offset:float:V,=1+1:boolean");
+    var csv = new CsvTable(streams(new Streams.Stream("rig", signals, "")), ',', out);
+    csv.write(0, ZERO, sample(7, 0.1));
+    csv.write(0, ZERO + 1, sample(8, Double.NaN));
+    csv.finish();
+
+    SampleReader reader = readTable(signals, Map.of());
+
+    assertThat(all(reader)).containsExactly(sample(7, 0.1), sample(8, Double.NaN));
+    assertThat(reader.signals()).hasToString("offset:float:V,=1+1:float");
+  }
+
+  @Test
+  void aTableOfSeveralStreamsReadsBackOneAtATime() throws IOException {
+    var csv = new CsvTable(streams(new Streams.Stream("a", RIG.signals(), ""), RIG), ',', out);
+    csv.write(0, ZERO, sample(0, 1));
+    csv.write(1, ZERO + 1, sample(1, 2));
+    csv.write(0, ZERO + 2, sample(2, 3));
+    csv.write(1, ZERO + 2, sample(2, 4));
+    csv.finish();
+
+    assertThatThrownBy(() -> all(readTable(Signals.UNDECLARED, Map.of())))
+        .hasMessageContainingAll("2 streams", "--columns 'a.*'");
+    assertThat(all(readTable(RIG.signals(), Map.of(FileOptions.COLUMNS, "a.*"))))
+        .containsExactly(sample(0, 1), sample(2, 3));
+    assertThat(all(readTable(RIG.signals(), Map.of(FileOptions.COLUMNS, "rig.*"))))
+        .containsExactly(sample(1, 2), sample(2, 4));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"x.cfg, 2000000", "x.cff, 2000000", "x.cfg, 7000001", "x.cff, 60000000000"})
+  void comtradeReadsBack(String name, long lastNanos) throws IOException {
+    Path path = folder.resolve(name);
+    List<Sample> samples =
+        List.of(
+            sample(0, -0.0).setOriginNanos(ZERO),
+            sample(1, Double.NaN).setOriginNanos(ZERO + 1_000_000),
+            sample(2, 230.5).setOriginNanos(ZERO + lastNanos));
+    try (var files = new PendingFiles(path)) {
+      var comtrade = new ComtradeWriter(RIG, path, files, said::add);
+      for (Sample sample : samples) {
+        comtrade.write(0, sample.originNanos(), sample);
+      }
+      comtrade.finish();
+      files.commit();
+    }
+
+    SampleReader reader =
+        Comtrade.reader(
+            new ByteArrayInputStream(Files.readAllBytes(path)),
+            () -> new ByteArrayInputStream(Files.readAllBytes(folder.resolve("x.dat"))),
+            Signals.UNDECLARED,
+            FileOptions.NONE);
+
+    assertThat(all(reader)).isEqualTo(samples);
+    assertThat(reader.signals()).isEqualTo(RIG.signals());
+  }
+
+  private SampleReader readTable(Signals signals, Map<String, String> flags) {
+    return FormatSettings.of("csv", signals.toString())
+        .withFileOptions(FileOptions.parse(flags, said::add))
+        .newCodec()
+        .reader(new ByteArrayInputStream(out.toByteArray()));
+  }
+
+  private static List<Sample> all(SampleReader reader) throws IOException {
+    List<Sample> samples = new ArrayList<>();
+    for (var sample = new Sample(); reader.read(sample); sample = new Sample()) {
+      samples.add(sample);
+    }
+    return samples;
   }
 
   @Test
