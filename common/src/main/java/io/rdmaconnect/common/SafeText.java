@@ -7,7 +7,9 @@ public final class SafeText {
   private static final int QUOTED_CHARS = 60;
   private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
-  private SafeText() {}
+  private static final Pattern HIGH_CONTROL = Pattern.compile("[\\x7f-\\x9f]");
+
+private SafeText() {}
 
   /** Replaces control characters and line breaks with question marks. */
   public static String oneLine(String text) {
@@ -24,4 +26,9 @@ public final class SafeText {
   public static String quote(String text) {
     return "'" + shorten(text, QUOTED_CHARS) + "'";
   }
+
+/** Escapes, in finished JSON, the control characters that JSON itself lets stand. */
+public static String inJson(String json) {
+return HIGH_CONTROL.matcher(json).replaceAll(found -> "\\\\u00" + Integer.toHexString(found.group().charAt(0)));
+}
 }

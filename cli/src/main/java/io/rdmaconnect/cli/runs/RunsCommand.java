@@ -84,7 +84,7 @@ public final class RunsCommand implements Callable<Integer> {
     }
     console.print(
         json
-            ? runs.stream().map(RunsCommand::jsonOf).collect(Collectors.joining())
+            ? SafeText.inJson(runs.stream().map(RunsCommand::jsonOf).collect(Collectors.joining()))
             : tableOf(runs));
     long disagreeing = runs.stream().filter(Listed::disagrees).count();
     if (disagreeing > 0) {

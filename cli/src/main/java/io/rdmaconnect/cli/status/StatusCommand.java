@@ -1,5 +1,6 @@
 package io.rdmaconnect.cli.status;
 
+import io.rdmaconnect.common.SafeText;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rdmaconnect.cli.console.Console;
@@ -45,7 +46,7 @@ public final class StatusCommand implements Callable<Integer> {
       }
       console.print(
           json
-              ? tasks.stream().map(task -> task + "\n").collect(Collectors.joining())
+              ? SafeText.inJson(tasks.stream().map(task -> task + "\n").collect(Collectors.joining()))
               : tableOf(tasks));
       cluster.faults().forEach(console::say);
       return tasks.stream().allMatch(task -> task.path("healthy").asBoolean()) ? 0 : Failure.FAILED;

@@ -91,7 +91,7 @@ public final class ImportCommand implements Callable<Integer> {
       connectors.addAll(paired);
     }
     if (!connectors.isEmpty()) {
-      console.print(restBodies(connectors) + "\n");
+      console.print(SafeText.inJson(restBodies(connectors)) + "\n");
     }
     if (!refusals.isEmpty()) {
       throw Failure.of(String.join("\n", refusals));

@@ -1,5 +1,6 @@
 package io.rdmaconnect.formats.json;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -39,7 +40,7 @@ public final class JsonLineSyntax implements FormatProvider.LineSyntax {
       json.writeNullField("value");
     }
     if (line.topic() != null) {
-      json.writeStringField("topic", line.topic());
+      writeText("topic", line.topic(), json);
       json.writeNumberField("partition", line.partition());
       json.writeNumberField("offset", line.offset());
     }
@@ -49,7 +50,7 @@ public final class JsonLineSyntax implements FormatProvider.LineSyntax {
       if (text.contains("\uFFFD")) {
         json.writeBinaryField("key_base64", key);
       } else {
-        json.writeStringField("key", text);
+        writeText("key", text, json);
       }
     } else if (line.topic() != null) {
       json.writeNullField("key");
@@ -58,7 +59,7 @@ public final class JsonLineSyntax implements FormatProvider.LineSyntax {
       json.writeNumberField("more", line.more());
     }
     if (line.stream() != null) {
-      json.writeStringField("stream", line.stream());
+      writeText("stream", line.stream(), json);
     }
     json.writeEndObject();
   }
@@ -139,4 +140,16 @@ public final class JsonLineSyntax implements FormatProvider.LineSyntax {
           name + " is not a whole string of Base64. Encode it, with padding.");
     }
   }
+
+/** A peer chose the text, and a terminal may show it. */
+private static void writeText(String name, String text, JsonGenerator json) throws IOException {
+for (int i = 0; i < text.length(); i++) {
+if (Character.isISOControl(text.charAt(i))) {
+json.writeFieldName(name);
+json.writeRawValue('"' + SafeText.inJson(String.valueOf(JsonStringEncoder.getInstance().quoteAsString(text))) + '"');
+return;
+}
+}
+json.writeStringField(name, text);
+}
 }
