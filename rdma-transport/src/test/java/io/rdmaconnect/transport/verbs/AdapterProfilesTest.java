@@ -134,6 +134,7 @@ class AdapterProfilesTest extends LinkFixture {
     dieWithinFrames("mlx5", 2, inbound);
 
     assertStreams(inbound, survivor, SIZES);
+    assertThat(survivor.status().connections()).isOne();
   }
 
   @Test
@@ -148,6 +149,7 @@ class AdapterProfilesTest extends LinkFixture {
     }
 
     assertStreams(inbound, survivor, SIZES);
+    assertThat(survivor.status().connections()).isOne();
     assertStreams(inbound, dialling(address, SEND), SIZES);
   }
 
