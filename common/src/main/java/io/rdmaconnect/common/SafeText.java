@@ -9,7 +9,7 @@ public final class SafeText {
 
   private static final Pattern HIGH_CONTROL = Pattern.compile("[\\x7f-\\x9f]");
 
-private SafeText() {}
+  private SafeText() {}
 
   /** Replaces control characters and line breaks with question marks. */
   public static String oneLine(String text) {
@@ -27,8 +27,10 @@ private SafeText() {}
     return "'" + shorten(text, QUOTED_CHARS) + "'";
   }
 
-/** Escapes, in finished JSON, the control characters that JSON itself lets stand. */
-public static String inJson(String json) {
-return HIGH_CONTROL.matcher(json).replaceAll(found -> "\\\\u00" + Integer.toHexString(found.group().charAt(0)));
-}
+  /** Escapes, in finished JSON, the control characters that JSON itself lets stand. */
+  public static String inJson(String json) {
+    return HIGH_CONTROL
+        .matcher(json)
+        .replaceAll(found -> "\\\\u00" + Integer.toHexString(found.group().charAt(0)));
+  }
 }

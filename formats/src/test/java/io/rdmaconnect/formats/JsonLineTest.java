@@ -29,14 +29,18 @@ class JsonLineTest {
   }
 
   @Test
-void noControlCharacterOfAKeyIsWrittenAsItself() {
-ByteSink out = new ByteSink();
-new JsonLine().setValue(new byte[0]).setKey("\u001b\u007f\u009b2Jé😀".getBytes(UTF_8)).writeTo(out);
+  void noControlCharacterOfAKeyIsWrittenAsItself() {
+    ByteSink out = new ByteSink();
+    new JsonLine()
+        .setValue(new byte[0])
+        .setKey("\u001b\u007f\u009b2Jé😀".getBytes(UTF_8))
+        .writeTo(out);
 
-assertThat(new String(out.toByteArray(), UTF_8)).contains("\"key\":\"\\u001B\\u007f\\u009b2Jé😀\"");
-}
+    assertThat(new String(out.toByteArray(), UTF_8))
+        .contains("\"key\":\"\\u001B\\u007f\\u009b2Jé😀\"");
+  }
 
-@Property(seed = "46", tries = 300)
+  @Property(seed = "46", tries = 300)
   void anyKeyAndValueComeBack(@ForAll byte[] key, @ForAll byte[] value, @ForAll boolean tombstone)
       throws IOException {
     ByteSink out = new ByteSink();

@@ -99,7 +99,7 @@ record SelfTest(Report report, Console console, Map<String, String> keys, Durati
   private static String firmware(String device) {
     try {
       String version = Files.readString(Path.of("/sys/class/infiniband", device, "fw_ver")).strip();
-return version.isEmpty() ? "unknown" : version;
+      return version.isEmpty() ? "unknown" : version;
     } catch (IOException e) {
       return "unknown";
     }

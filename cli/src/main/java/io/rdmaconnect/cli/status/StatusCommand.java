@@ -1,11 +1,11 @@
 package io.rdmaconnect.cli.status;
 
-import io.rdmaconnect.common.SafeText;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rdmaconnect.cli.console.Console;
 import io.rdmaconnect.cli.console.Failure;
 import io.rdmaconnect.cli.console.TextTable;
+import io.rdmaconnect.common.SafeText;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -46,7 +46,8 @@ public final class StatusCommand implements Callable<Integer> {
       }
       console.print(
           json
-              ? SafeText.inJson(tasks.stream().map(task -> task + "\n").collect(Collectors.joining()))
+              ? SafeText.inJson(
+                  tasks.stream().map(task -> task + "\n").collect(Collectors.joining()))
               : tableOf(tasks));
       cluster.faults().forEach(console::say);
       return tasks.stream().allMatch(task -> task.path("healthy").asBoolean()) ? 0 : Failure.FAILED;

@@ -1,12 +1,13 @@
 package io.rdmaconnect.formats.json;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.rdmaconnect.common.SafeText;
 import io.rdmaconnect.formats.ByteSink;
 import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.FormatProvider;
@@ -141,15 +142,19 @@ public final class JsonLineSyntax implements FormatProvider.LineSyntax {
     }
   }
 
-/** A peer chose the text, and a terminal may show it. */
-private static void writeText(String name, String text, JsonGenerator json) throws IOException {
-for (int i = 0; i < text.length(); i++) {
-if (Character.isISOControl(text.charAt(i))) {
-json.writeFieldName(name);
-json.writeRawValue('"' + SafeText.inJson(String.valueOf(JsonStringEncoder.getInstance().quoteAsString(text))) + '"');
-return;
-}
-}
-json.writeStringField(name, text);
-}
+  /** A peer chose the text, and a terminal may show it. */
+  private static void writeText(String name, String text, JsonGenerator json) throws IOException {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isISOControl(text.charAt(i))) {
+        json.writeFieldName(name);
+        json.writeRawValue(
+            '"'
+                + SafeText.inJson(
+                    String.valueOf(JsonStringEncoder.getInstance().quoteAsString(text)))
+                + '"');
+        return;
+      }
+    }
+    json.writeStringField(name, text);
+  }
 }
