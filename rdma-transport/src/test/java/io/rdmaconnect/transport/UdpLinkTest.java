@@ -171,6 +171,19 @@ class UdpLinkTest extends LinkFixture {
   }
 
   @Test
+  void aSenderCannotChangeTheOptionsOfAPortThatItShares() throws IOException {
+    String nobody = "127.0.0.1:" + freePort();
+    Outbound first = dialling(nobody, "rdma.udp.bind=" + address, "rdma.qp.tos=104");
+    eventually(() -> first.status().connections() > 0);
+
+    Outbound second = dialling(nobody, "rdma.udp.bind=" + address);
+
+    eventually(() -> second.status().state() == LinkState.FAILED);
+    assertThat(second.status().detail()).contains("rdma.qp.tos", "its own rdma.udp.bind");
+    assertThat(first.status().state()).isEqualTo(LinkState.CONNECTED);
+  }
+
+  @Test
   void anEmptyValueIsRefused() {
     Outbound out = dialling(address);
 

@@ -34,6 +34,7 @@ final class UdpPort {
   private final List<InetSocketAddress> targets = new ArrayList<>();
   private final ByteBuffer ignored = ByteBuffer.allocateDirect(1);
   private boolean hasReceiver;
+  private List<?> sendOptions = List.of();
 
   private UdpPort(InetSocketAddress address) throws IOException {
     this.address = address;
@@ -93,6 +94,16 @@ final class UdpPort {
         throw e;
       }
       return port;
+    }
+  }
+
+  /** A socket has one set of options, so it is false if another sender has given different ones. */
+  boolean agreesOn(List<?> options) {
+    synchronized (SHARED) {
+      if (targets.size() == 1) {
+        sendOptions = options;
+      }
+      return sendOptions.equals(options);
     }
   }
 

@@ -16,6 +16,7 @@ import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.channels.DatagramChannel;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -109,6 +110,13 @@ public final class UdpSenderFactory implements ConnectionFactory {
     try {
       UdpPort port = UdpPort.forSender(local, target);
       var _ = owner.<AutoCloseable>own(() -> port.releaseSender(target));
+      List<?> toGroup =
+          group == null ? List.of() : List.of(group.on(), settings.udp().multicastTtl());
+      if (!port.agreesOn(List.of(toGroup, settings.tuning().typeOfService()))) {
+        throw LinkException.permanent(
+            "Another sender on %s has another interface, TTL or rdma.qp.tos. Give each its own rdma.udp.bind."
+                .formatted(UdpPort.text(local)));
+      }
       setOptions(port.socket, group);
       return port;
     } catch (BindException e) {
