@@ -32,18 +32,21 @@ class RecorderIT extends LabTest {
   @CsvSource({"json, 1", "avro, 7"})
   void threeRigsLandAsNamedTypedFieldsAndComeBackExactly(String converter, int samplesPerRecord)
       throws Exception {
-    recordThreeRigs(converter, samplesPerRecord);
+    recordThreeRigs(converter, samplesPerRecord, "rows");
   }
 
   @Soak
   @ParameterizedTest
-  @CsvSource({"json with a schema, 7", "avro, 1"})
-  void soTheyDoInTheOtherShapes(String converter, int samplesPerRecord) throws Exception {
-    recordThreeRigs(converter, samplesPerRecord);
+  @CsvSource({"json with a schema, 7, rows", "avro, 1, rows", "avro, 7, columns"})
+  void soTheyDoInTheOtherShapes(String converter, int samplesPerRecord, String layout)
+      throws Exception {
+    recordThreeRigs(converter, samplesPerRecord, layout);
   }
 
-  private void recordThreeRigs(String converter, int samplesPerRecord) throws Exception {
-    ConnectorConfig source = recorder().with("samples.per.record", samplesPerRecord);
+  private void recordThreeRigs(String converter, int samplesPerRecord, String layout)
+      throws Exception {
+    ConnectorConfig source =
+        recorder().with("samples.per.record", samplesPerRecord).with("samples.layout", layout);
     List<String> registry =
         converter.equals("avro") ? List.of("--registry", own(new Registry(lab)).url()) : List.of();
     create(
@@ -175,6 +178,47 @@ class RecorderIT extends LabTest {
 
     assertThat(receive(out, "--count", 1).awaitSuccess().output())
         .contains("\"values\":[0,false]", "\"stream\":");
+  }
+
+  @Test
+  void blocksPassATransformAndAreCountedCutAndSentOn() {
+    String json = "org.apache.kafka.connect.json.JsonConverter";
+    create(
+        recorder()
+            .with("samples.per.record", 64)
+            .with("samples.layout", "columns")
+            .with("value.converter", json)
+            .with("transforms", "rename")
+            .with(
+                "transforms.rename.type", "org.apache.kafka.connect.transforms.ReplaceField$Value")
+            .with("transforms.rename.renames", "n:tap"));
+    rig("feeder", "--signals", "n:integer,closed:boolean", "--count", 200).awaitSuccess();
+    String out = link.freeAddress();
+    create(
+        ringSink(name + "-sink", out)
+            .with("topics", name + ".feeder")
+            .with("value.converter", json));
+    Path cut = file("cut.csv");
+
+    Program receiver = receive(out, "--count", 200);
+    Program verify = start(reading("runs", "--verify"));
+    start(reading("export", "--run", "test", "--from", "7ms", "--to", "0.0072s", "--output", cut))
+        .awaitSuccess();
+
+    JsonNode block = topics().read(name + ".feeder", 1).getFirst().json();
+    assertThat(block.at("/schema/name").asText()).isEqualTo("io.rdmaconnect.SampleBlock");
+    assertThat(verify.awaitSuccess().output()).contains("complete", "200, agrees");
+    assertThat(TextFiles.lines(cut))
+        .hasSize(3)
+        .startsWith("time,origin_ns,sequence,tap,closed")
+        .last()
+        .asString()
+        .startsWith("0.007100000,7100000,71,");
+    Samples.assertEach(
+        jsonLines(receiver.awaitSuccess().outputFile()),
+        200,
+        line -> List.of(line.path("sequence").asLong(), line.path("origin_ns").asLong()),
+        n -> List.of((long) n, n * 100_000L));
   }
 
   @Test

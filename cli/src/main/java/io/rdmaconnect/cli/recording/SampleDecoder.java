@@ -3,6 +3,7 @@ package io.rdmaconnect.cli.recording;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.rdmaconnect.cli.console.Failure;
+import io.rdmaconnect.connector.records.BlockValues;
 import io.rdmaconnect.connector.records.RecordNames;
 import io.rdmaconnect.connector.records.SampleValues;
 import io.rdmaconnect.formats.FormatException;
@@ -26,17 +27,23 @@ final class SampleDecoder {
   private final RunKey.Reader keys;
   private final Signals recorded;
   private final SampleValues ofStructs = new SampleValues(Signals.UNDECLARED);
+  private final BlockValues ofStructBlocks = new BlockValues(Signals.UNDECLARED);
   private final StoredSample current = new StoredSample();
 
   private @Nullable ConsumerRecord<byte[], byte[]> record;
   private List<?> items = List.of();
+
+  /** Reads the open record if that is a block. Otherwise its samples are the items. */
+  private @Nullable BlockValues block;
+
+  private int count;
   private int next;
   private JsonNode jsonSchema = MissingNode.getInstance();
 
   // JSON objects with the same names and schema have the same signals.
   private Set<?> mapNames = Set.of();
-  private Signals mapSignals = Signals.UNDECLARED;
   private SampleValues ofMaps = ofStructs;
+  private BlockValues ofMapBlocks = ofStructBlocks;
   private Signals floats = Signals.UNDECLARED;
 
   /**
@@ -51,34 +58,53 @@ final class SampleDecoder {
   @SuppressWarnings("ReferenceEquality")
   void open(ConsumerRecord<byte[], byte[]> opened, long restarts) {
     record = opened;
-    ValueReader.Value value;
     try {
-      value = values.read(opened);
-    } catch (DataException e) {
+      ValueReader.Value value = values.read(opened);
+      if (value.jsonSchema() != jsonSchema) {
+        jsonSchema = value.jsonSchema();
+        mapNames = Set.of();
+      }
+      openValue(value.data());
+    } catch (DataException | FormatException e) {
       throw notSamples(opened, e);
     }
-    if (value.jsonSchema() != jsonSchema) {
-      jsonSchema = value.jsonSchema();
-      mapNames = Set.of();
-    }
-    items =
-        value.data() instanceof List<?> several ? several : Collections.singletonList(value.data());
     next = 0;
     current.restarts = restarts;
     current.offset = opened.offset();
   }
 
+  private void openValue(@Nullable Object data) {
+    if (data != null && BlockValues.isBlock(data)) {
+      findSignals(data);
+      block = data instanceof Map ? ofMapBlocks : ofStructBlocks;
+      count = block.open(data);
+      if (count == 0) {
+        // Empty arrays show no types, so look again at the next block.
+        mapNames = Set.of();
+      }
+    } else {
+      block = null;
+      items = data instanceof List<?> several ? several : Collections.singletonList(data);
+      count = items.size();
+    }
+  }
+
   void clear() {
     items = List.of();
+    count = 0;
   }
 
   /** The open record's next sample, or null after its last. */
   @Nullable StoredSample next() {
-    if (record == null || next >= items.size()) {
+    if (record == null || next >= count) {
       return null;
     }
     try {
-      read(items.get(next), record);
+      if (block == null) {
+        readRow(items.get(next), record);
+      } else {
+        complete(block.read(next, current.sample), block.receivedNanos(), record);
+      }
     } catch (DataException | FormatException e) {
       throw notSamples(record, e);
     }
@@ -89,22 +115,32 @@ final class SampleDecoder {
     return current;
   }
 
-  private void read(@Nullable Object item, ConsumerRecord<byte[], byte[]> from) {
+  private void findSignals(@Nullable Object item) {
     if (item instanceof Map<?, ?> map && !map.keySet().equals(mapNames)) {
       mapNames = map.keySet();
-      mapSignals = signalsOf(map);
-      ofMaps = new SampleValues(mapSignals);
+      Signals signals = signalsOf(map);
+      ofMaps = new SampleValues(signals);
+      ofMapBlocks = new BlockValues(signals);
     }
+  }
+
+  private void readRow(@Nullable Object item, ConsumerRecord<byte[], byte[]> from) {
+    findSignals(item);
     SampleValues reader = item instanceof Map ? ofMaps : ofStructs;
+    Signals signals = reader.read(item, current.sample);
+    complete(signals, reader.receivedNanos(), from);
+  }
+
+  /** Gives the sample that was read last its signals and its time of arrival. */
+  private void complete(Signals signals, long receivedNanos, ConsumerRecord<byte[], byte[]> from) {
     Sample sample = current.sample;
-    Signals signals = reader.read(item, sample);
     if (!signals.isDeclared() && floats.size() != sample.size()) {
       floats = Signals.unnamed(Collections.nCopies(sample.size(), SignalType.FLOAT));
     }
     current.signals = signals.isDeclared() ? signals : floats;
     sample.conformTo(current.signals);
-    boolean hasArrival = reader.receivedNanos() != SampleValues.NOT_RECEIVED;
-    current.arrivalNanos = hasArrival ? reader.receivedNanos() : from.timestamp() * 1_000_000;
+    boolean hasArrival = receivedNanos != SampleValues.NOT_RECEIVED;
+    current.arrivalNanos = hasArrival ? receivedNanos : from.timestamp() * 1_000_000;
   }
 
   private Signals signalsOf(Map<?, ?> map) {
@@ -113,19 +149,21 @@ final class SampleDecoder {
     for (JsonNode field :
         (jsonSchema.has("items") ? jsonSchema.get("items") : jsonSchema).path("fields")) {
       String name = field.path("field").asText();
+      JsonNode ofValue = field.has("items") ? field.get("items") : field;
       known.put(
           name,
           new Signal(
-              name, typeOf(field.path("type").asText()), field.at("/parameters/unit").asText()));
+              name, typeOf(ofValue.path("type").asText()), field.at("/parameters/unit").asText()));
     }
     if (map.get("values") instanceof List) {
       return Signals.UNDECLARED;
     }
+    boolean isBlock = BlockValues.isBlock(map);
     List<Signal> signals = new ArrayList<>();
     map.forEach(
         (key, value) -> {
           String name = String.valueOf(key);
-          if (!SampleValues.isOwnField(name)) {
+          if (!(isBlock ? BlockValues.isOwnField(name) : SampleValues.isOwnField(name))) {
             signals.add(known.getOrDefault(name, new Signal(name, typeOfValue(value), "")));
           }
         });
@@ -142,6 +180,7 @@ final class SampleDecoder {
 
   private static SignalType typeOfValue(@Nullable Object value) {
     return switch (value) {
+      case List<?> column when !column.isEmpty() -> typeOfValue(column.getFirst());
       case Boolean _ -> SignalType.BOOLEAN;
       case Integer _, Long _ -> SignalType.INTEGER;
       case Map<?, ?> _ -> SignalType.COMPLEX;

@@ -192,6 +192,36 @@ class RecordingTest {
         .containsExactly("rig:4294967294", "rig:4294967295", "rig:0", "rig:1", "rig:2");
   }
 
+  private void writeBlock(long first, String taps, long gap) {
+    String value =
+        ("{'sequence':%d,'origin_ns':%d,'received_ns':%d,'sample_count':3,"
+                + "'origin_offsets_ns':[0,1000000,2000000],'u':[1.5,'NaN',2.0],'tap':%s}")
+            .formatted(first, first * MILLI, (STARTED_MILLIS + first) * MILLI, taps);
+    kafka.write(
+        "lab",
+        STARTED_MILLIS + first,
+        "rig",
+        value.replace('\'', '"'),
+        gap > 0 ? Map.of("rdma.run", 7L, "rdma.gap", gap) : Map.of("rdma.run", 7L));
+  }
+
+  @Example
+  void aWindowCutsWithinBlocksAndTakesEachSampleOnce() {
+    LongStream.of(0, 3, 2, 5).forEach(first -> writeBlock(first, "[1,2,3]", 0));
+    writeBlock(10, "[1,2,3]", 2);
+
+    assertThat(read("--topic lab --from 4ms --to 11ms"))
+        .containsExactly("rig:4", "rig:5", "rig:6", "rig:7", "rig:10");
+  }
+
+  @Example
+  void aBlockWhoseArraysDifferInLengthIsAnError() {
+    writeBlock(0, "[1,2]", 0);
+
+    assertThatThrownBy(() -> read("--topic lab"))
+        .hasMessageContainingAll("Offset 0 of lab-0", "'tap' has 2 values");
+  }
+
   @Example
   void samplesWithNoTimeGoByTheirArrival() {
     LongStream.range(0, 10).forEach(n -> write("rig", 7, n, 0, n, 0));

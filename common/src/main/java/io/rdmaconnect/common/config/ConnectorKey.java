@@ -29,7 +29,12 @@ public enum ConnectorKey implements Declared {
   SAMPLES_PER_RECORD(
       Scope.SOURCE,
       declare("samples.per.record", Rule.integer(1, 100_000), "1", MEDIUM),
-      "Above 1, a record's value is an array of up to this many samples. It has fewer if it would pass Kafka's limit."),
+      "Above 1, a record holds up to this many samples, as samples.layout says. It has fewer if it would pass Kafka's limit."),
+  SAMPLES_LAYOUT(
+      Scope.SOURCE,
+      declare("samples.layout", Rule.oneOf("rows", "columns"), "rows", MEDIUM),
+      "The value of a record if samples.per.record is above 1. rows is an array of samples. columns"
+          + " is a Struct with an array for each signal, for transforms and sinks that need a Struct."),
   SAMPLES_LINGER_MS(
       Scope.SOURCE,
       declare("samples.linger.ms", Rule.integer(0, 60_000), "100", LOW),

@@ -2,6 +2,7 @@ package io.rdmaconnect.connector.avro;
 
 import io.rdmaconnect.common.AvroTimestamps;
 import io.rdmaconnect.common.SafeText;
+import io.rdmaconnect.connector.records.RecordNames;
 import io.rdmaconnect.formats.AvroNames;
 import java.io.EOFException;
 import java.io.IOException;
@@ -30,6 +31,10 @@ import org.jspecify.annotations.Nullable;
 final class AvroReader {
   private interface ValueReader {
     @Nullable Object read(AvroInput in) throws IOException;
+  }
+
+  private interface FieldReader {
+    void read(AvroInput in, Struct into, Field field) throws IOException;
   }
 
   private record Node(org.apache.kafka.connect.data.Schema schema, ValueReader reader) {}
@@ -220,11 +225,11 @@ final class AvroReader {
 
   private Node record(Schema type, Usage usage) {
     SchemaBuilder builder = SchemaBuilder.struct();
-    List<ValueReader> readers = new ArrayList<>();
+    List<FieldReader> readers = new ArrayList<>();
     for (Schema.Field field : type.getFields()) {
       Node node = node(field.schema(), new Usage(false, field, defaultOf(field)));
       builder.field(ConnectAvroProperties.connectName(field), node.schema());
-      readers.add(node.reader());
+      readers.add(fieldReader(type, field, node.reader()));
     }
     org.apache.kafka.connect.data.Schema schema = build(builder, type, usage);
     List<Field> fields = schema.fields();
@@ -233,10 +238,18 @@ final class AvroReader {
         in -> {
           Struct struct = new Struct(schema);
           for (int i = 0; i < readers.size(); i++) {
-            struct.put(fields.get(i), readers.get(i).read(in));
+            readers.get(i).read(in, struct, fields.get(i));
           }
           return struct;
         });
+  }
+
+  private static FieldReader fieldReader(Schema record, Schema.Field field, ValueReader general) {
+    PackedColumnReader column =
+        record.getFullName().equals(RecordNames.BLOCK)
+            ? PackedColumnReader.of(field.schema())
+            : null;
+    return column == null ? (in, into, target) -> into.put(target, general.read(in)) : column::read;
   }
 
   /** A field's default, if it is a plain value. Others are ignored, as reading needs none. */

@@ -1,6 +1,7 @@
 package io.rdmaconnect.connector.avro;
 
 import io.rdmaconnect.common.AvroTimestamps;
+import io.rdmaconnect.formats.SignalType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -86,6 +87,11 @@ final class AvroWriter {
   }
 
   private static FieldWriter array(Schema type) {
+    SignalType column = PackedColumns.typeOf(type);
+    return column == null ? list(type) : new PackedColumnWriter(column, list(type));
+  }
+
+  private static FieldWriter list(Schema type) {
     if (type.getElementType().getType() == Schema.Type.DOUBLE) {
       return doubles(type);
     }

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.RandomAccess;
 import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * +----------+-----------+-------------+-------+---------+-----+
  * </pre>
  */
-public final class PackedSamples extends AbstractList<Struct> implements RandomAccess {
+public final class PackedSamples extends AbstractList<Struct> implements RandomAccess, SampleGroup {
   private static final int SEQUENCE = 0;
   private static final int ORIGIN = 1;
   private static final int RECEIVED = 2;
@@ -49,7 +50,13 @@ public final class PackedSamples extends AbstractList<Struct> implements RandomA
     this.expectedSamples = expectedSamples;
   }
 
-  /** Copies in a sample that conforms to the signals. The list must not have been read yet. */
+  @Override
+  public boolean takes(Sample sample) {
+    return true;
+  }
+
+  /** The list must not have been read yet. */
+  @Override
   public void pack(Sample sample, long receivedNanos) {
     int length = VALUES + sample.size();
     if (end + length > words.length) {
@@ -66,10 +73,12 @@ public final class PackedSamples extends AbstractList<Struct> implements RandomA
   }
 
   /** Frees the unused room, since the record stays in memory until Kafka confirms it. */
-  public void trim() {
+  @Override
+  public SchemaAndValue finish() {
     if (words.length > end + end / 4) {
       words = Arrays.copyOf(words, end);
     }
+    return new SchemaAndValue(schema(), this);
   }
 
   /** False once the Structs exist, since whoever asked for them may have changed them. */

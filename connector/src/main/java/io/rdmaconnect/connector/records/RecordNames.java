@@ -2,12 +2,16 @@ package io.rdmaconnect.connector.records;
 
 /** The names of fields and headers that consumers and peers rely on. */
 public final class RecordNames {
+  public static final String BLOCK = "io.rdmaconnect.SampleBlock";
+
   static final String SEQUENCE = "sequence";
   static final String ORIGIN_NS = "origin_ns";
   static final String RECEIVED_NS = "received_ns";
   static final String VALUES = "values";
-  static final String REAL = "real";
-  static final String IMAGINARY = "imag";
+  static final String SAMPLE_COUNT = "sample_count";
+  static final String ORIGIN_OFFSETS_NS = "origin_offsets_ns";
+  public static final String REAL = "real";
+  public static final String IMAGINARY = "imag";
   static final String UNIT_PARAMETER = "unit";
 
   public static final String HEADER_PREFIX = "rdma.";

@@ -32,26 +32,30 @@ public final class SampleStructs {
     if (floatArray) {
       struct.field(RecordNames.VALUES, SchemaBuilder.array(Schema.FLOAT64_SCHEMA).build());
     } else {
-      signals.list().forEach(signal -> struct.field(signal.name(), schemaOf(signal)));
+      signals
+          .list()
+          .forEach(signal -> struct.field(signal.name(), fieldOf(signal, typeOf(signal))));
     }
     schema = struct.build();
     arraySchema = SchemaBuilder.array(schema).build();
     fields = schema.fields().toArray(Field[]::new);
   }
 
+  static SchemaBuilder typeOf(Signal signal) {
+    return switch (signal.type()) {
+      case FLOAT -> SchemaBuilder.float64();
+      case INTEGER -> SchemaBuilder.int64();
+      case BOOLEAN -> SchemaBuilder.bool();
+      case COMPLEX ->
+          SchemaBuilder.struct()
+              .name("io.rdmaconnect.Complex")
+              .field(RecordNames.REAL, Schema.FLOAT64_SCHEMA)
+              .field(RecordNames.IMAGINARY, Schema.FLOAT64_SCHEMA);
+    };
+  }
+
   /** The field is optional, so that a schema with one more signal can still read older records. */
-  private static Schema schemaOf(Signal signal) {
-    SchemaBuilder field =
-        switch (signal.type()) {
-          case FLOAT -> SchemaBuilder.float64();
-          case INTEGER -> SchemaBuilder.int64();
-          case BOOLEAN -> SchemaBuilder.bool();
-          case COMPLEX ->
-              SchemaBuilder.struct()
-                  .name("io.rdmaconnect.Complex")
-                  .field(RecordNames.REAL, Schema.FLOAT64_SCHEMA)
-                  .field(RecordNames.IMAGINARY, Schema.FLOAT64_SCHEMA);
-        };
+  static Schema fieldOf(Signal signal, SchemaBuilder field) {
     if (!signal.unit().isEmpty()) {
       field.parameter(RecordNames.UNIT_PARAMETER, signal.unit());
     }

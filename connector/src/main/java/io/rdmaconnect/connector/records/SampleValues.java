@@ -165,7 +165,6 @@ public final class SampleValues {
         && whole.longValue() != Long.MAX_VALUE;
   }
 
-  /** A map has no order. So unless signals lists them, it needs one field or the default names. */
   private static List<String> orderedNames(Map<?, ?> fields) {
     List<String> names =
         fields.keySet().stream()
@@ -175,12 +174,17 @@ public final class SampleValues {
     if (names.isEmpty()) {
       throw noSignals();
     }
+    return inOrder(names);
+  }
+
+  /** A map has no order. So unless signals lists them, it needs one field or the default names. */
+  static List<String> inOrder(List<String> names) {
     if (names.size() == 1) {
       return names;
     }
     List<String> numbered =
         IntStream.range(0, names.size()).mapToObj(Signals.UNDECLARED::name).toList();
-    if (!fields.keySet().containsAll(numbered)) {
+    if (!Set.copyOf(names).containsAll(numbered)) {
       throw new DataException(
           "The record has no schema, so the order of its signals is unknown. List them in signals"
               + " as name:type.");

@@ -17,8 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class SignalValues {
   private SignalValues() {}
 
-  static SignalType typeOf(Field field) {
-    Schema schema = field.schema();
+  static SignalType typeOf(String name, Schema schema) {
     if (Decimal.LOGICAL_NAME.equals(schema.name())) {
       boolean isWhole =
           schema.parameters() != null && "0".equals(schema.parameters().get(Decimal.SCALE_FIELD));
@@ -30,7 +29,7 @@ final class SignalValues {
       case BOOLEAN -> SignalType.BOOLEAN;
       case STRUCT -> isUnion(schema) ? SignalType.FLOAT : SignalType.COMPLEX;
       case STRING, BYTES, ARRAY, MAP ->
-          throw notASignal(field.name(), "of type " + schema.type().getName());
+          throw notASignal(name, "of type " + schema.type().getName());
     };
   }
 

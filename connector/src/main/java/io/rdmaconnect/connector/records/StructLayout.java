@@ -62,16 +62,17 @@ final class StructLayout {
           Signals.of(
               others.stream()
                   .filter(field -> !field.name().equals(originField))
-                  .map(StructLayout::signalOf)
+                  .map(field -> signalOf(field, field.schema()))
                   .toList());
     }
     return signals;
   }
 
-  private static Signal signalOf(Field field) {
+  /** The signal of a field whose values have this schema. */
+  static Signal signalOf(Field field, Schema values) {
     Map<String, String> parameters =
         Objects.requireNonNullElse(field.schema().parameters(), Map.of());
     String unit = parameters.getOrDefault(RecordNames.UNIT_PARAMETER, "");
-    return new Signal(field.name(), SignalValues.typeOf(field), unit);
+    return new Signal(field.name(), SignalValues.typeOf(field.name(), values), unit);
   }
 }

@@ -1,5 +1,6 @@
 package io.rdmaconnect.connector.sink;
 
+import io.rdmaconnect.connector.records.BlockValues;
 import io.rdmaconnect.connector.records.SampleValues;
 import io.rdmaconnect.formats.ByteSink;
 import io.rdmaconnect.formats.FormatSettings;
@@ -22,6 +23,7 @@ final class SampleEncoder implements ValueEncoder {
   private final FormatSettings format;
   private final @Nullable OriginClock clock;
   private final SampleValues values;
+  private final BlockValues blocks;
   private final Sample sample = new Sample();
   private final ByteSink bytes = new ByteSink();
   private Signals signals;
@@ -38,6 +40,7 @@ final class SampleEncoder implements ValueEncoder {
     this.format = format;
     signals = format.signals();
     values = new SampleValues(signals);
+    blocks = new BlockValues(signals);
     codec = format.newCodec();
     description = describe(format);
   }
@@ -49,28 +52,47 @@ final class SampleEncoder implements ValueEncoder {
   @Override
   public int encode(SinkRecord record, long timestampNanos) {
     bytes.clear();
+    if (BlockValues.isBlock(record.value())) {
+      int count = blocks.open(record.value());
+      makeRoom(count);
+      for (int i = 0; i < count; i++) {
+        append(i, blocks.read(i, sample), blocks.receivedNanos(), record, timestampNanos);
+      }
+      return count;
+    }
     if (!(record.value() instanceof List<?> samples)) {
-      append(0, record.value(), record, timestampNanos);
+      appendRow(0, record.value(), record, timestampNanos);
       return 1;
     }
-    if (samples.size() > ends.length) {
-      ends = Arrays.copyOf(ends, samples.size());
-      times = Arrays.copyOf(times, samples.size());
-      arrivals = Arrays.copyOf(arrivals, samples.size());
-    }
+    makeRoom(samples.size());
     int index = 0;
     for (Object each : samples) {
       if (each instanceof Number || each instanceof Boolean) {
         throw new DataException(
             "An array of bare numbers could be one sample or many. Write {\"values\":[...]} for one.");
       }
-      append(index++, each, record, timestampNanos);
+      appendRow(index++, each, record, timestampNanos);
     }
     return index;
   }
 
-  private void append(int index, @Nullable Object value, SinkRecord record, long timestampNanos) {
+  private void makeRoom(int samples) {
+    if (samples > ends.length) {
+      ends = Arrays.copyOf(ends, samples);
+      times = Arrays.copyOf(times, samples);
+      arrivals = Arrays.copyOf(arrivals, samples);
+    }
+  }
+
+  private void appendRow(
+      int index, @Nullable Object value, SinkRecord record, long timestampNanos) {
     Signals wanted = values.read(value, sample);
+    append(index, wanted, values.receivedNanos(), record, timestampNanos);
+  }
+
+  /** Encodes the sample that was read last. */
+  private void append(
+      int index, Signals wanted, long arrival, SinkRecord record, long timestampNanos) {
     if (!wanted.equals(signals)) {
       FormatSettings changed = format.withSignals(wanted);
       codec = changed.newCodec();
@@ -89,7 +111,6 @@ final class SampleEncoder implements ValueEncoder {
 
     // Kafka's timestamps are in milliseconds. If this one is the first sample's time of arrival,
     // use each sample's own time of arrival, which is in nanoseconds.
-    long arrival = values.receivedNanos();
     boolean arrived = arrival != SampleValues.NOT_RECEIVED;
     if (index == 0) {
       timedByArrival =

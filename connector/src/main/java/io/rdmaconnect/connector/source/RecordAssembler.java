@@ -1,8 +1,8 @@
 package io.rdmaconnect.connector.source;
 
 import io.rdmaconnect.common.sequence.SequenceTracker;
-import io.rdmaconnect.connector.records.PackedSamples;
 import io.rdmaconnect.connector.records.RecordNames;
+import io.rdmaconnect.connector.records.SampleGroup;
 import io.rdmaconnect.connector.source.SourceMetrics.Count;
 import io.rdmaconnect.connector.source.offsets.Batch;
 import io.rdmaconnect.connector.source.offsets.Draft;
@@ -55,8 +55,8 @@ final class RecordAssembler {
 
   /** A record of several samples that is still being filled. */
   private final class OpenRecord {
-    final SampleLayout layout;
-    final PackedSamples samples;
+    final RecordShape shape;
+    final SampleGroup samples;
     final long openedNanos = System.nanoTime();
     final SchemaAndValue key = metadata.key();
     final ConnectHeaders headers;
@@ -67,14 +67,20 @@ final class RecordAssembler {
     StreamOffset offset;
     int messages;
 
-    OpenRecord(SampleLayout layout, long step, long arrival, StreamOffset offset) {
-      this.layout = layout;
-      samples = new PackedSamples(layout.structs, lastRecordSamples);
-      convertedBound = metadata.recordBytes() + layout.sizes.emptyRecordBound();
+    OpenRecord(RecordShape shape, long step, long arrival, StreamOffset offset) {
+      this.shape = shape;
+      samples = shape.open(lastRecordSamples);
+      convertedBound = metadata.recordBytes() + shape.sizes().emptyRecordBound();
       headers = headers(step);
       this.step = step;
       this.arrival = arrival;
       this.offset = offset;
+    }
+
+    boolean takes(RecordShape next, Sample sample, long bound) {
+      return shape.equals(next)
+          && samples.takes(sample)
+          && partition.limit.allows(convertedBound + bound);
     }
   }
 
@@ -133,11 +139,11 @@ final class RecordAssembler {
       skipTo(position + 1);
       return;
     }
-    if (metadata.takeOfSamples(message) || (open != null && !open.layout.equals(layout))) {
+    if (metadata.takeOfSamples(message)) {
       flush();
     }
     for (int i = first; i < samples.size(); i++) {
-      checkSize(layout, samples.get(i), message.receivedNanos());
+      checkSize(layout.shapeOf(samples.get(i)), samples.get(i), message.receivedNanos());
     }
     for (int i = first; i < samples.size(); i++) {
       Sample sample = samples.get(i);
@@ -154,34 +160,31 @@ final class RecordAssembler {
     run.advanceTo(position + 1);
   }
 
-  private void checkSize(SampleLayout layout, Sample sample, long arrival) {
-    RecordSizes sizes = layout.sizes;
+  private void checkSize(RecordShape shape, Sample sample, long arrival) {
+    RecordSizes sizes = shape.sizes();
     long around = metadata.recordBytes();
     if (!partition.limit.allows(
         around + sizes.emptyRecordBound() + sizes.sampleBound(sample.size()))) {
       long plainBytes = (long) Long.BYTES * sample.size();
       partition.limit.check(
-          around + sizes.measure(partition.topic, structOf(layout, sample, arrival), plainBytes));
+          around + sizes.measure(partition.topic, shape.valueOf(sample, arrival), plainBytes));
     }
-  }
-
-  private static SchemaAndValue structOf(SampleLayout layout, Sample sample, long arrival) {
-    return new SchemaAndValue(layout.structs.schema(), layout.structs.of(sample, arrival));
   }
 
   private void addSample(
       SampleLayout layout, Sample sample, long step, StreamOffset offset, long arrival, int ended) {
-    // A Struct of named signals boxes each value.
-    long valueBytes = samplesPerRecord == 1 && layout.boxes ? BOXED_HEAP_BYTES : Long.BYTES;
-    long heapBytes = SAMPLE_HEAP_BYTES + valueBytes * sample.size();
+    RecordShape shape = layout.shapeOf(sample);
     if (samplesPerRecord == 1) {
+      // A Struct of named signals boxes each value.
+      long valueBytes = layout.boxes ? BOXED_HEAP_BYTES : Long.BYTES;
+      long heapBytes = SAMPLE_HEAP_BYTES + valueBytes * sample.size();
       ConnectHeaders headers = headers(step);
       batch()
           .add(
               new Draft(
                   partition.topic,
                   metadata.key(),
-                  structOf(layout, sample, arrival),
+                  shape.valueOf(sample, arrival),
                   headers,
                   offset,
                   arrival,
@@ -191,14 +194,15 @@ final class RecordAssembler {
                   heapBytes + metadata.heapBytes()));
       return;
     }
-    long bound = layout.sizes.sampleBound(sample.size());
+    long heapBytes = SAMPLE_HEAP_BYTES + shape.packedHeapBytes(sample);
+    long bound = shape.sizes().sampleBound(sample.size());
     // Headers describe a record's first sample, so a gap or a repeat starts a new record.
-    if (step != 0 || (open != null && !partition.limit.allows(open.convertedBound + bound))) {
+    if (step != 0 || (open != null && !open.takes(shape, sample, bound))) {
       flush();
     }
     if (open == null) {
-      open = new OpenRecord(layout, step, arrival, offset);
-      heapBytes += metadata.heapBytes();
+      open = new OpenRecord(shape, step, arrival, offset);
+      heapBytes += metadata.heapBytes() + shape.groupHeapBytes();
     }
     open.samples.pack(sample, arrival);
     open.convertedBound += bound;
@@ -382,10 +386,9 @@ final class RecordAssembler {
       return;
     }
     open = null;
-    full.samples.trim();
     lastRecordSamples = full.samples.size();
     task.submitted.reserve(-full.heapBytes);
-    var value = new SchemaAndValue(full.layout.structs.arraySchema(), full.samples);
+    SchemaAndValue value = full.samples.finish();
     batch()
         .add(
             new Draft(

@@ -20,6 +20,7 @@ final class RecordSizes {
   private static final int JSON_NUMBER_BYTES = 25;
   private static final int JSON_SAMPLE_BYTES = 120;
   private static final int JSON_FIELD_SCHEMA_BYTES = 100;
+  private static final int JSON_ARRAY_SCHEMA_BYTES = 50;
   private static final int BINARY_NUMBER_BYTES = 11;
   private static final int BINARY_SAMPLE_BYTES = 40;
 
@@ -32,22 +33,55 @@ final class RecordSizes {
   /** All of a sample but one number for each value. */
   private final long sampleBytes;
 
-  private final long schemaBytes;
+  /** The schema, and all else that a record has only once. */
+  private final long fixedBytes;
 
-  RecordSizes(Signals signals, ValueConverter converter) {
+  private RecordSizes(ValueConverter converter, long sampleBytes, long fixedBytes) {
     this.converter = converter;
+    numberBytes = numberBytes(converter);
+    this.sampleBytes = sampleBytes;
+    this.fixedBytes = fixedBytes;
+  }
+
+  static RecordSizes ofRows(Signals signals, ValueConverter converter) {
     boolean binary = converter.kind() == Kind.BINARY;
-    numberBytes = binary ? BINARY_NUMBER_BYTES : JSON_NUMBER_BYTES;
     long sample = binary ? BINARY_SAMPLE_BYTES : JSON_SAMPLE_BYTES;
     long schema = 6L * JSON_FIELD_SCHEMA_BYTES;
     for (Signal signal : signals.isFloatArray() ? List.<Signal>of() : signals.list()) {
-      boolean complex = signal.type() == SignalType.COMPLEX;
-      sample += (complex ? 2L * numberBytes : 0) + (binary ? 0 : jsonBytes(signal.name()));
-      schema += (complex ? 3L : 1L) * JSON_FIELD_SCHEMA_BYTES;
-      schema += jsonBytes(signal.name()) + jsonBytes(signal.unit());
+      sample += extraBytes(signal, converter) + (binary ? 0 : jsonBytes(signal.name()));
+      schema += schemaBytes(signal);
     }
-    sampleBytes = sample;
-    schemaBytes = binary ? 0 : schema;
+    return new RecordSizes(converter, sample, binary ? 0 : schema);
+  }
+
+  /** A block has each name once, and for each sample only its values and the offset of its time. */
+  static RecordSizes ofColumns(Signals signals, ValueConverter converter) {
+    boolean binary = converter.kind() == Kind.BINARY;
+    long sample = numberBytes(converter);
+    long fixed =
+        binary ? 2L * BINARY_SAMPLE_BYTES : 2L * JSON_SAMPLE_BYTES + 6L * JSON_FIELD_SCHEMA_BYTES;
+    for (Signal signal : signals.list()) {
+      sample += extraBytes(signal, converter);
+      fixed +=
+          binary
+              ? BINARY_NUMBER_BYTES
+              : schemaBytes(signal) + JSON_ARRAY_SCHEMA_BYTES + jsonBytes(signal.name());
+    }
+    return new RecordSizes(converter, sample, fixed);
+  }
+
+  private static int numberBytes(ValueConverter converter) {
+    return converter.kind() == Kind.BINARY ? BINARY_NUMBER_BYTES : JSON_NUMBER_BYTES;
+  }
+
+  /** What a value takes beyond one number. */
+  private static long extraBytes(Signal signal, ValueConverter converter) {
+    return signal.type() == SignalType.COMPLEX ? 2L * numberBytes(converter) : 0;
+  }
+
+  private static long schemaBytes(Signal signal) {
+    long fields = signal.type() == SignalType.COMPLEX ? 3 : 1;
+    return fields * JSON_FIELD_SCHEMA_BYTES + jsonBytes(signal.name()) + jsonBytes(signal.unit());
   }
 
   private static long jsonBytes(String text) {
@@ -58,7 +92,7 @@ final class RecordSizes {
 
   /** The most that a record of samples takes besides them. */
   long emptyRecordBound() {
-    return schemaBytes;
+    return fixedBytes;
   }
 
   long sampleBound(int values) {

@@ -1,12 +1,13 @@
 package io.rdmaconnect.connector.source;
 
-import io.rdmaconnect.connector.records.SampleStructs;
+import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.SampleBatch;
 import io.rdmaconnect.formats.SampleCodec;
 import io.rdmaconnect.formats.Signals;
 import io.rdmaconnect.transport.InboundRecord;
+import java.util.function.IntFunction;
 
 /** How one kind of message is read, and the fields that its samples get in Kafka. */
 final class SampleLayout {
@@ -14,22 +15,27 @@ final class SampleLayout {
   final Signals signals;
 
   final boolean boxes;
-  final SampleStructs structs;
-  final RecordSizes sizes;
 
+  private final IntFunction<RecordShape> shapes;
   private final SampleCodec codec;
   private final Sample scratch = new Sample();
 
   /** Where each of the signals stands in a message, or empty if all are in place. */
   private final int[] places;
 
-  SampleLayout(FormatSettings onLink, Signals signals, int[] places, ValueConverter converter) {
+  /** The function gives the shape of a sample with so many values. */
+  SampleLayout(
+      FormatSettings onLink, Signals signals, int[] places, IntFunction<RecordShape> shapes) {
     this.signals = signals;
     this.places = places.clone();
     boxes = !signals.isFloatArray();
     codec = onLink.newCodec();
-    structs = new SampleStructs(signals);
-    sizes = new RecordSizes(signals, converter);
+    this.shapes = shapes;
+  }
+
+  /** Throws a {@link FormatException} if the task has no room for another shape. */
+  RecordShape shapeOf(Sample sample) {
+    return shapes.apply(sample.size());
   }
 
   int sequenceBits() {

@@ -9,6 +9,7 @@ import io.rdmaconnect.formats.SignalType;
 import io.rdmaconnect.formats.Signals;
 import io.rdmaconnect.transport.Description;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,9 @@ final class SampleLayouts {
   private final FormatSettings own;
   private final boolean takesPeersFormat;
   private final ValueConverter converter;
+  private final boolean writesBlocks;
   private final SampleLayout plain;
+  private final Map<Integer, RecordShape> floatBlocks = new HashMap<>();
   private final Map<Description, SampleLayout> known = new HashMap<>();
   private long signalsLeft =
       Math.max(Sample.MAX_VALUES + 8192, Runtime.getRuntime().maxMemory() / 4 / SIGNAL_HEAP_BYTES);
@@ -37,7 +40,40 @@ final class SampleLayouts {
     own = config.format();
     takesPeersFormat = own.takesPeersSignals() && !config.namesFormat();
     this.converter = converter;
-    plain = new SampleLayout(own, own.signals(), IN_PLACE, converter);
+    writesBlocks = config.writesBlocks();
+    plain = layout(own, own.signals(), IN_PLACE);
+  }
+
+  private SampleLayout layout(FormatSettings onLink, Signals signals, int[] places) {
+    if (writesBlocks && !signals.isDeclared()) {
+      return new SampleLayout(onLink, signals, places, this::blockOfFloats);
+    }
+    RecordShape shape =
+        writesBlocks
+            ? new RecordShape.Columns(signals, converter)
+            : new RecordShape.Rows(signals, converter);
+    return new SampleLayout(onLink, signals, places, _ -> shape);
+  }
+
+  /** With no list of signals, each number of values needs a schema of its own. */
+  private RecordShape blockOfFloats(int values) {
+    RecordShape shape = floatBlocks.get(values);
+    if (shape == null) {
+      long cost = Math.max(LEAST_COST, values);
+      checkRoom(cost);
+      Signals floats = Signals.unnamed(Collections.nCopies(values, SignalType.FLOAT));
+      shape = new RecordShape.Columns(floats, converter);
+      signalsLeft -= cost;
+      floatBlocks.put(values, shape);
+    }
+    return shape;
+  }
+
+  private void checkRoom(long cost) {
+    if (cost > signalsLeft) {
+      throw new FormatException(
+          "This task has been told of as many signals as its worker's heap has room for. Restart the task, or raise the heap.");
+    }
   }
 
   /** Throws a {@link FormatException} with the reason if the source cannot take such samples. */
@@ -62,12 +98,9 @@ final class SampleLayouts {
       long cost =
           Math.max(
               LEAST_COST,
-              theirs.size() / (theirs.isFloatArray() ? 16 : 1)
+              theirs.size() / (theirs.isFloatArray() && !writesBlocks ? 16 : 1)
                   + (shape.signals().length() + shape.formatOptions().toString().length()) / 256);
-      if (cost > signalsLeft) {
-        throw new FormatException(
-            "This task has been told of as many signals as its worker's heap has room for. Restart the task, or raise the heap.");
-      }
+      checkRoom(cost);
       layout = match(shape, theirs);
       signalsLeft -= cost;
       known.put(shape, layout);
@@ -87,7 +120,7 @@ final class SampleLayouts {
     if (takesPeersFormat && !peer.format().isEmpty()) {
       FormatSettings format =
           FormatSettings.of(peer.format(), peer.formatOptions()).withSignals(theirs);
-      return new SampleLayout(format, theirs, IN_PLACE, converter);
+      return layout(format, theirs, IN_PLACE);
     }
     if (!peer.format().isEmpty() && !peer.format().equalsIgnoreCase(own.format())) {
       throw new FormatException(
@@ -95,7 +128,7 @@ final class SampleLayouts {
               .formatted(SafeText.quote(peer.format()), own.format()));
     }
     if (own.takesPeersSignals()) {
-      return new SampleLayout(own.withSignals(theirs), theirs, IN_PLACE, converter);
+      return layout(own.withSignals(theirs), theirs, IN_PLACE);
     }
     if (own.signals().isDeclared()) {
       return theirs.isDeclared() ? matchList(theirs, peer.namesOnly()) : plain;
@@ -133,7 +166,7 @@ final class SampleLayouts {
     }
     return onLink.equals(ours.list())
         ? plain
-        : new SampleLayout(own.withSignals(Signals.of(onLink)), ours, places, converter);
+        : layout(own.withSignals(Signals.of(onLink)), ours, places);
   }
 
   /** Goes by name if the two lists have the same names, and by place if no name says otherwise. */

@@ -5,12 +5,15 @@ import io.rdmaconnect.common.config.ConnectorKey;
 import io.rdmaconnect.connector.config.ConfigReader;
 import io.rdmaconnect.connector.config.TaskConfigs;
 import io.rdmaconnect.connector.config.TaskId;
+import io.rdmaconnect.connector.records.BlockStructs;
 import io.rdmaconnect.connector.worker.ClientSettings;
 import io.rdmaconnect.connector.worker.PluginConverter;
 import io.rdmaconnect.connector.worker.WorkerView;
+import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.FormatKey;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Formats;
+import io.rdmaconnect.formats.Signals;
 import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.LinkKey;
 import io.rdmaconnect.transport.LinkSettings;
@@ -38,6 +41,7 @@ record SourceConfig(
     boolean namesFormat,
     int taskCount,
     int samplesPerRecord,
+    boolean writesBlocks,
     Duration linger,
     boolean keysAsBytes,
     boolean headersAsBytes,
@@ -81,6 +85,13 @@ record SourceConfig(
           FormatKey.SIGNALS,
           "Only a ring sender of samples describes itself. Use rdma.protocol=ring and a format of samples, or list the signals.");
     }
+    if (writesBlocks(values) && !keys.takesPeersSignals() && !keys.isFaulty(FormatKey.SIGNALS)) {
+      try {
+        BlockStructs.checkNames(Signals.parse(values.text(FormatKey.SIGNALS)));
+      } catch (FormatException e) {
+        keys.fault(FormatKey.SIGNALS, String.valueOf(e.getMessage()));
+      }
+    }
     String runs = values.text(ConnectorKey.RUNS_TOPIC);
     if (runs.contains(ConnectorKey.STREAM_PLACEHOLDER)
         || (!runs.isEmpty()
@@ -106,6 +117,7 @@ record SourceConfig(
         keys.workerKey(FormatKey.FORMAT.key()).isPresent(),
         keys.taskCount(),
         values.number(ConnectorKey.SAMPLES_PER_RECORD),
+        writesBlocks(values),
         values.millis(ConnectorKey.SAMPLES_LINGER_MS),
         wantsBytes(keys, ConnectorKey.KEY_TYPE, "key.converter"),
         wantsBytes(keys, ConnectorKey.HEADER_TYPE, "header.converter"),
@@ -118,6 +130,11 @@ record SourceConfig(
         values.text(ConnectorKey.SAMPLES_KEY).equals("peer"),
         keys.toleratesErrors(),
         new ClientSettings(worker, config));
+  }
+
+  private static boolean writesBlocks(ConfigValues values) {
+    return values.number(ConnectorKey.SAMPLES_PER_RECORD) > 1
+        && values.text(ConnectorKey.SAMPLES_LAYOUT).equals("columns");
   }
 
   private static boolean wantsBytes(ConfigReader keys, ConnectorKey typeKey, String converterKey) {

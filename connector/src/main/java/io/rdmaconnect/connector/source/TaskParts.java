@@ -31,7 +31,7 @@ final class TaskParts implements AutoCloseable {
     offsets = new OffsetReader(storage);
     factory = new KeyHeaderFactory(config);
     converter = new ValueConverter(config.clients().valueConverter());
-    sizes = new RecordSizes(Signals.UNDECLARED, converter);
+    sizes = RecordSizes.ofRows(Signals.UNDECLARED, converter);
     inspector = new TopicInspector(config.id(), config.clients().producerConnection());
     decoder = ValueDecoder.of(config, converter);
     runs = config.runsTopic().isEmpty() ? null : new RunWriter(this);

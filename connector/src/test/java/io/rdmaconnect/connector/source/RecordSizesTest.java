@@ -19,8 +19,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** No record passes Kafka's limit, and the records in flight are bounded in bytes. */
 class RecordSizesTest {
-  @Property(seed = "12", tries = 60)
-  void aRecordOfSamplesClosesBelowTheLimitWhateverItsValues(@ForAll long seed) {
+  @Property(seed = "12", tries = 100)
+  void aRecordOfSamplesClosesBelowTheLimitWhateverItsValues(
+      @ForAll long seed, @ForAll boolean columns) {
     var random = new Random(seed);
     String signals =
         List.of("", "9f", "Spannung_ü:float:kV,z:complex,n:integer,on:boolean")
@@ -33,6 +34,7 @@ class RecordSizesTest {
             RING,
             "signals=" + signals,
             "samples.per.record=10000",
+            "samples.layout=" + (columns ? "columns" : "rows"),
             "samples.linger.ms=0",
             "producer.override.max.request.size=" + limit)) {
       FakeInbound.Peer peer = rig.connect("rig", 1, 0);
@@ -52,7 +54,8 @@ class RecordSizesTest {
 
   /** A frame whose numbers are as long in JSON as any can be. */
   private static byte[] widest(String signals, long sequence) {
-    Sample sample = new Sample().setSequence(sequence).setOriginNanos(Long.MIN_VALUE / 2);
+    Sample sample =
+        new Sample().setSequence(sequence).setOriginNanos(Long.MIN_VALUE / 4 * (sequence % 3));
     double longest = -2.2250738585072014E-308;
     if (signals.contains(":")) {
       sample.addFloat(longest).addComplex(-1.1754944E-38f, -1.1754944E-38f);

@@ -3,10 +3,12 @@ package io.rdmaconnect.connector.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rdmaconnect.connector.Fixtures;
+import io.rdmaconnect.connector.records.BlockValues;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.LongStream;
 import javax.management.ObjectName;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
@@ -80,6 +82,10 @@ final class SourceRig implements AutoCloseable {
   }
 
   static List<Long> sequences(SourceRecord record) {
+    if (record.value() instanceof Struct block && BlockValues.isBlock(block)) {
+      long first = block.getInt64("sequence");
+      return LongStream.range(first, first + block.getInt32("sample_count")).boxed().toList();
+    }
     List<?> samples = record.value() instanceof List<?> list ? list : List.of(record.value());
     return samples.stream().map(sample -> ((Struct) sample).getInt64("sequence")).toList();
   }

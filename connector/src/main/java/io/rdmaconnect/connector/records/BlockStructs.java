@@ -1,0 +1,119 @@
+package io.rdmaconnect.connector.records;
+
+import io.rdmaconnect.common.SafeText;
+import io.rdmaconnect.formats.FormatException;
+import io.rdmaconnect.formats.Sample;
+import io.rdmaconnect.formats.Signal;
+import io.rdmaconnect.formats.SignalType;
+import io.rdmaconnect.formats.Signals;
+import java.util.List;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
+
+/** Makes a Struct of consecutive samples, with an array for each signal, all with one schema. */
+public final class BlockStructs {
+  /** Reserve at most this many values in advance, since a slow stream may never fill its block. */
+  private static final int MOST_RESERVED_VALUES = 4096;
+
+  private final Signals signals;
+  private final Schema schema;
+  private final List<Field> signalFields;
+
+  /** Takes a list with each of the samples' signals. Throws as {@link #checkNames} does. */
+  public BlockStructs(Signals signals) {
+    checkNames(signals);
+    this.signals = signals;
+    SchemaBuilder struct =
+        SchemaBuilder.struct()
+            .name(RecordNames.BLOCK)
+            .field(RecordNames.SEQUENCE, Schema.INT64_SCHEMA)
+            .field(RecordNames.ORIGIN_NS, Schema.INT64_SCHEMA)
+            .field(RecordNames.RECEIVED_NS, Schema.INT64_SCHEMA)
+            .field(RecordNames.SAMPLE_COUNT, Schema.INT32_SCHEMA)
+            .field(RecordNames.ORIGIN_OFFSETS_NS, SchemaBuilder.array(Schema.INT64_SCHEMA).build());
+    for (Signal signal : signals.list()) {
+      SchemaBuilder array = SchemaBuilder.array(SampleStructs.typeOf(signal).build());
+      struct.field(signal.name(), SampleStructs.fieldOf(signal, array));
+    }
+    schema = struct.build();
+    signalFields = signals.list().stream().map(signal -> schema.field(signal.name())).toList();
+  }
+
+  /** Throws a {@link FormatException} if a signal has the name of a block's own field. */
+  public static void checkNames(Signals signals) {
+    for (Signal signal : signals.list()) {
+      if (BlockValues.isOwnField(signal.name())) {
+        throw new FormatException(
+            "A signal cannot be named %s, which is a block's own field. Rename it, or set samples.layout=rows."
+                .formatted(SafeText.quote(signal.name())));
+      }
+    }
+  }
+
+  public SampleGroup open(int expectedSamples) {
+    return new Block(Math.min(expectedSamples, MOST_RESERVED_VALUES / (signals.size() + 1)));
+  }
+
+  private final class Block implements SampleGroup {
+    private final Struct struct = new Struct(schema);
+    private final PackedColumn offsets;
+    private final PackedColumn[] columns = new PackedColumn[signals.size()];
+    private long firstSequence;
+    private long firstOrigin;
+    private int samples;
+
+    Block(int reserved) {
+      offsets = column(schema.field(RecordNames.ORIGIN_OFFSETS_NS), SignalType.INTEGER, reserved);
+      for (int i = 0; i < columns.length; i++) {
+        columns[i] = column(signalFields.get(i), signals.type(i), reserved);
+      }
+    }
+
+    private PackedColumn column(Field field, SignalType type, int reserved) {
+      var column = new PackedColumn(type, field.schema().valueSchema(), reserved);
+      struct.put(field, column);
+      return column;
+    }
+
+    /** A reader finds each sequence and time by adding to the first, so both sums must be right. */
+    @Override
+    public boolean takes(Sample sample) {
+      long offset = sample.originNanos() - firstOrigin;
+      boolean offsetFits = (offset < 0) == (sample.originNanos() < firstOrigin);
+      return samples == 0 || (sample.sequence() == firstSequence + samples && offsetFits);
+    }
+
+    @Override
+    public void pack(Sample sample, long receivedNanos) {
+      if (samples++ == 0) {
+        firstSequence = sample.sequence();
+        firstOrigin = sample.originNanos();
+        struct
+            .put(RecordNames.SEQUENCE, firstSequence)
+            .put(RecordNames.ORIGIN_NS, firstOrigin)
+            .put(RecordNames.RECEIVED_NS, receivedNanos);
+      }
+      offsets.packWord(sample.originNanos() - firstOrigin);
+      for (int i = 0; i < columns.length; i++) {
+        columns[i].pack(sample, i);
+      }
+    }
+
+    @Override
+    public int size() {
+      return samples;
+    }
+
+    @Override
+    public SchemaAndValue finish() {
+      offsets.trim();
+      for (PackedColumn column : columns) {
+        column.trim();
+      }
+      return new SchemaAndValue(schema, struct.put(RecordNames.SAMPLE_COUNT, samples));
+    }
+  }
+}

@@ -1,0 +1,18 @@
+package io.rdmaconnect.connector.records;
+
+import io.rdmaconnect.formats.Sample;
+import org.apache.kafka.connect.data.SchemaAndValue;
+
+/** The samples that the source collects for one record, as rows or as columns. */
+public interface SampleGroup {
+  /** Whether this sample can follow the others in the same record. */
+  boolean takes(Sample sample);
+
+  /** Copies in a sample that it takes, and that conforms to the signals. */
+  void pack(Sample sample, long receivedNanos);
+
+  int size();
+
+  /** The record's value. No sample may be added afterwards. */
+  SchemaAndValue finish();
+}
