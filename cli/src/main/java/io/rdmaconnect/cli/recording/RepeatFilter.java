@@ -15,6 +15,7 @@ final class RepeatFilter {
   private long restarts;
   private long sequence;
   private long origin;
+  private long arrival;
 
   /** How many samples are missing before this one, or {@link #REPEAT}. */
   long stepTo(StoredSample next) {
@@ -30,7 +31,13 @@ final class RepeatFilter {
           hasWrapped && ahead > 1 && (next.sample.originNanos() < origin || ahead >= WRAP);
       return isFromBeforeTheWrap ? REPEAT : ahead - 1;
     }
-    return wraps(next) ? next.markedGap : REPEAT;
+    return (ahead == 0 && isFromTheSameMessage(next)) || wraps(next) ? next.markedGap : REPEAT;
+  }
+
+  /** In a format with no sequence, the source numbers all samples of one message alike. */
+  private boolean isFromTheSameMessage(StoredSample next) {
+    long nextOrigin = next.sample.originNanos();
+    return nextOrigin > origin || (nextOrigin == 0 && origin == 0 && next.arrivalNanos == arrival);
   }
 
   /** A count that wraps falls to less than half, and the time goes on. */
@@ -48,5 +55,6 @@ final class RepeatFilter {
     restarts = next.restarts;
     sequence = next.sample.sequence();
     origin = next.sample.originNanos();
+    arrival = next.arrivalNanos;
   }
 }

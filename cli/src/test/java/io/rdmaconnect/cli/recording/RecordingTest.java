@@ -184,6 +184,15 @@ class RecordingTest {
   }
 
   @Example
+  void theSamplesOfOneMessageShareItsNumberAndAreNoRepeats() {
+    LongStream.of(1, 2, 3, 1, 2, 3, 4, 5, 6).forEach(n -> write("timed", 7, (n - 1) / 3, n, n, 0));
+    LongStream.of(0, 0, 0, 1, 1, 1).forEach(n -> write("untimed", 8, n, 0, n, 0));
+
+    assertThat(read("--topic lab --stream timed")).hasSize(6);
+    assertThat(read("--topic lab --stream untimed")).hasSize(6);
+  }
+
+  @Example
   void aSequenceThatWrapsIsNoRepeat() {
     LongStream.of(0, 1, 2, 3, 0, 1, 2, 3, 4)
         .forEach(n -> write("rig", 7, (n - 2) & 0xFFFF_FFFFL, n, n, 0));
