@@ -141,11 +141,22 @@ class UpIT extends LabTest {
   void aConfigThatTheWorkerRefusesStopsEverythingWithTheReason() throws IOException {
     Files.writeString(
         user.home.resolve("rig.json"),
-        "{\"name\":\"rig 7/é\",\"config\":{\"connector.class\":\"RdmaSourceConnector\",\"topic\":\"t\"}}");
+        "{\"name\":\"rig 7?é\",\"config\":{\"connector.class\":\"RdmaSourceConnector\",\"topic\":\"t\"}}");
     Program up = start(user.up("rig.json"));
 
     assertThat(up.awaitExit()).isEqualTo(1);
-    assertThat(up.errors()).contains("refuses the connector rig 7/", "rdma.listen");
+    assertThat(up.errors()).contains("refuses the connector rig 7?", "rdma.listen");
+  }
+
+  @Test
+  @Soak
+  void aNameThatTheWorkerCannotAddressStopsEverythingWithTheReason() throws IOException {
+    Files.writeString(user.home.resolve("rig.json"), "{\"name\":\"rig/7\",\"config\":{}}");
+
+    Program up = start(user.up("rig.json"));
+
+    assertThat(up.awaitExit()).isEqualTo(2);
+    assertThat(up.errors()).contains("rig%2F7", "out of a connector's name");
   }
 
   @Test

@@ -68,6 +68,10 @@ public final class WorkerClient implements AutoCloseable {
     return switch (response.statusCode()) {
       case 200 -> Optional.of(parse(worker, response));
       case 404 -> Optional.empty();
+      case 400 ->
+          throw Failure.usage(
+              "%s refuses the path %s. Check the URL, and keep /, \\ and %% out of a connector's name."
+                  .formatted(worker, path));
       case 401, 403 ->
           throw Failure.of(
               worker + " wants a login. Give it as --worker http://USER:PASSWORD@HOST:PORT.");

@@ -32,7 +32,11 @@ final class Connectors implements AutoCloseable {
   private static <T> Optional<T> ask(Supplier<T> question) {
     try {
       return Optional.of(question.get());
-    } catch (Failure notNow) {
+    } catch (Failure failure) {
+      if (failure.status() == Failure.USAGE) {
+        // The question itself is wrong, so waiting cannot help.
+        throw failure;
+      }
       return Optional.empty();
     }
   }
