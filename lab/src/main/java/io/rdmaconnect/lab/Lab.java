@@ -43,7 +43,10 @@ public final class Lab implements AutoCloseable {
   private Lab(Workspace workspace, Purpose purpose) {
     this.purpose = purpose;
     this.workspace = workspace;
-    broker = new Lazy<>(() -> newBroker(Map.of()));
+    // A deleted topic's gigabytes would otherwise be written to disk during later trials.
+    Map<String, String> overrides =
+        purpose == Purpose.BENCHMARK ? Map.of("log.segment.delete.delay.ms", "100") : Map.of();
+    broker = new Lazy<>(() -> newBroker(overrides));
     rdma = new Lazy<>(() -> RdmaMachine.open(workspace, purpose.guestProcessors));
     Path zips = Workspace.checkout().resolve("target/dist");
     distribution = new Lazy<>(() -> Distribution.unpack(workspace, zips, "built"));

@@ -58,6 +58,7 @@ final class Bench {
                 "processors", Runtime.getRuntime().availableProcessors(),
                 "java", Runtime.version().toString(),
                 "rounds", options.rounds(),
+"most_rounds", options.mostRounds(),
                 "seconds", options.seconds()));
     try (var rig = new Rig(lab, options, report.plot())) {
       for (Row row : options.rows()) {
@@ -73,7 +74,7 @@ final class Bench {
       }
     }
     System.err.println(
-        "Medians, with half the range, and the median of the rounds' ratios. Results and logs: "
+        "Medians with their 95% intervals, which need six rounds. Results and logs: "
             + lab.workspace().shared());
     return !report.hasFailures();
   }

@@ -15,13 +15,15 @@ enum Encoding {
   BYTES,
   /** A Struct through the stock {@code JsonConverter}, with no schema. */
   JSON,
-  /** A Struct through {@code RegistryAvroConverter}. Only records of several samples are read. */
+  /** A Struct through {@code RegistryAvroConverter}. Only blocks are read. */
   AVRO;
 
   /** Confluent's magic byte and the schema's id. */
   private static final int AVRO_PREFIX_BYTES = 5;
 
   private static final byte[] SEQUENCE = "\"sequence\":".getBytes(StandardCharsets.US_ASCII);
+
+  private static final byte[] SAMPLE_COUNT = "\"sample_count\":".getBytes(StandardCharsets.US_ASCII);
 
   String label() {
     return switch (this) {
@@ -57,36 +59,40 @@ enum Encoding {
     BinaryDecoder in =
         DecoderFactory.get()
             .binaryDecoder(value, AVRO_PREFIX_BYTES, value.length - AVRO_PREFIX_BYTES, null);
-    long after = next;
     try {
-      for (long left = in.readArrayStart(); left > 0; left--) {
-        after = expect(after, in.readLong());
-        // Two times, and then the values.
-        in.readLong();
-        in.readLong();
-        for (long block = in.readArrayStart(); block > 0; block = in.arrayNext()) {
-          in.skipFixed((int) block * Double.BYTES);
-        }
-      }
+      expect(next, in.readLong());
+      // Two times come before the count.
+      in.readLong();
+      in.readLong();
+      return next + in.readInt();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return after;
   }
 
   private static long checkJson(byte[] value, long next) {
     long after = next;
-    for (int at = 0; at + SEQUENCE.length < value.length; at++) {
-      if (value[at] == '{'
-          && Arrays.equals(value, at + 1, at + 1 + SEQUENCE.length, SEQUENCE, 0, SEQUENCE.length)) {
-        long sequence = 0;
-        for (at += 1 + SEQUENCE.length; value[at] != ','; at++) {
-          sequence = 10 * sequence + value[at] - '0';
-        }
-        after = expect(after, sequence);
+    for (int at = 0; at < value.length; at++) {
+      if (value[at] == '{' && startsAt(value, at + 1, SEQUENCE)) {
+        after = expect(after, numberAt(value, at + 1 + SEQUENCE.length));
+      } else if (value[at] == '"' && startsAt(value, at, SAMPLE_COUNT)) {
+        return next + numberAt(value, at + SAMPLE_COUNT.length);
       }
     }
     return after;
+  }
+
+  private static boolean startsAt(byte[] value, int at, byte[] name) {
+    return at + name.length < value.length
+        && Arrays.equals(value, at, at + name.length, name, 0, name.length);
+  }
+
+  private static long numberAt(byte[] value, int start) {
+    long number = 0;
+    for (int at = start; value[at] != ','; at++) {
+      number = 10 * number + value[at] - '0';
+    }
+    return number;
   }
 
   private static long expect(long next, long sequence) {

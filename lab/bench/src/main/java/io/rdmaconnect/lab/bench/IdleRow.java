@@ -38,12 +38,12 @@ final class IdleRow {
           Comparison.alone(
               "Idle source task",
               "% of core",
-              Rounds.series(rounds.product(), it -> it.decimal("load")),
+              Rounds.series(rounds.product, it -> it.decimal("load")),
               TARGET),
           Comparison.alone(
               "Idle sink task",
               "% of core",
-              Rounds.series(rounds.peer(), it -> it.decimal("load")),
+              Rounds.series(rounds.peer, it -> it.decimal("load")),
               TARGET));
     }
   }

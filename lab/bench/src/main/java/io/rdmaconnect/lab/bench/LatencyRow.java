@@ -19,7 +19,6 @@ final class LatencyRow {
   private static final String PEER = "KafkaProducer";
   private static final long PERIOD_NANOS = 100_000;
   private static final int WARM_UP_SAMPLES = 5000;
-  private static final Target TARGET = Target.atMost(1.2);
 
   private LatencyRow() {}
 
@@ -45,8 +44,8 @@ final class LatencyRow {
           "shm, source connector, Kafka",
           PEER + " called directly");
       return List.of(
-          rounds.percentile("Sample to consumer at 10 kHz, median", PEER, 50, TARGET),
-          rounds.percentile("Sample to consumer at 10 kHz, p99", PEER, 99, TARGET));
+          rounds.percentile("Sample to consumer at 10 kHz, median", PEER, 50, Target.atMost(1.2)),
+          rounds.percentile("Sample to consumer at 10 kHz, p99", PEER, 99, Target.atMost(1.1)));
     }
   }
 

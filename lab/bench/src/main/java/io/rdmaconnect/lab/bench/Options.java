@@ -1,5 +1,6 @@
 package io.rdmaconnect.lab.bench;
 
+import io.rdmaconnect.lab.bench.report.Series;
 import io.rdmaconnect.lab.bench.agent.Terms;
 import io.rdmaconnect.transport.LinkKey;
 import java.net.InetAddress;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 record Options(
     List<Row> rows,
     int rounds,
+    int mostRounds,
     int seconds,
     boolean profile,
     Terms linkKeys,
@@ -27,8 +29,9 @@ record Options(
       """
       Usage: ./run bench [--soft-roce] [OPTION...] [ROW or GROUP...]
 
-        --rounds N        Rounds of peer and product for each row (5)
-        --seconds N       The measured time of a trial, which Connect's rates triple (1)
+        --rounds N        The fewest rounds of peer and product for each row (6)
+        --most-rounds N   Add rounds until a ratio's 95% interval is within 10%, up to this many (30)
+        --seconds N       The measured time of a trial, which Connect's rates double (1)
         --profile         Record the host's JVMs with JFR
         -X KEY=VALUE      A link's key for the verbs and shm rows, unless the row sets it
         --peer ADDRESS    Run the verbs rows against the host with this RDMA address
@@ -40,7 +43,8 @@ record Options(
 
   static Options parse(List<String> arguments) {
     Set<Row> rows = EnumSet.noneOf(Row.class);
-    int rounds = 5;
+    int rounds = Series.FEWEST_FOR_INTERVAL;
+ int mostRounds = 30;
     int seconds = 1;
     boolean profile = false;
     boolean serve = false;
@@ -50,6 +54,7 @@ record Options(
       String word = words.next();
       switch (word) {
         case "--rounds" -> rounds = count(word, words);
+        case "--most-rounds" -> mostRounds = count(word, words);
         case "--seconds" -> seconds = count(word, words);
         case "--profile" -> profile = true;
         case "-X" -> linkKeys = linkKeys.with(linkKey(value(word, words)));
@@ -67,6 +72,7 @@ record Options(
     return new Options(
         rows.isEmpty() ? possible : List.copyOf(rows),
         rounds,
+ mostRounds,
         seconds,
         profile,
         linkKeys,

@@ -1,5 +1,6 @@
 package io.rdmaconnect.lab.bench;
 
+import java.util.function.UnaryOperator;
 import io.rdmaconnect.lab.Lab;
 import io.rdmaconnect.lab.Lazy;
 import io.rdmaconnect.lab.bench.agent.Agent;
@@ -72,21 +73,13 @@ final class Rig implements AutoCloseable {
     this.plot = plot;
   }
 
-  /** Runs unmeasured rounds for the JIT, and then the measured ones, swapping who goes first. */
+  /** Runs unmeasured rounds for the JIT, and then the measured ones. */
   Rounds alternate(int warmUps, Supplier<Terms> peer, Supplier<Terms> product) {
-    var rounds = new Rounds(new ArrayList<>(), new ArrayList<>());
-    for (int round = -warmUps; round < options.rounds(); round++) {
-      if (round % 2 == 0) {
-        rounds.peer().add(peer.get());
-        rounds.product().add(product.get());
-      } else {
-        rounds.product().add(product.get());
-        rounds.peer().add(peer.get());
-      }
+    for (int round = 0; round < warmUps; round++) {
+      var _ = peer.get();
+      var _ = product.get();
     }
-    rounds.peer().subList(0, warmUps).clear();
-    rounds.product().subList(0, warmUps).clear();
-    return rounds;
+    return new Rounds(options, peer, product);
   }
 
   /** The terms of a trial that runs for the chosen time. */
@@ -119,7 +112,24 @@ final class Rig implements AutoCloseable {
   }
 
   RemoteAgent agent(String name) {
-    return hostAgents.computeIfAbsent(name, _ -> startAgent(lab.host(), name, 0));
+    return agent(name, UnaryOperator.identity());
+  }
+
+  /** The function may change the command that starts it. */
+  RemoteAgent agent(String name, UnaryOperator<Command> change) {
+    return hostAgents.computeIfAbsent(name, _ -> startAgent(lab.host(), name, change));
+  }
+
+  /** {@code rdma-connect} where verbs run, with the JVM and the processor of an agent there. */
+  Command commandOnVerbs(int guestProcessor, String subcommand) {
+    Command command = lab.cli(lab.rdma(), subcommand);
+    return lab.rdma().isGuest()
+        ? pinned(guestProcessor).apply(command.env("JAVA_OPTS", String.join(" ", GUEST_JVM)))
+        : command;
+  }
+
+  private UnaryOperator<Command> pinned(int guestProcessor) {
+    return command -> lab.rdma().isGuest() ? command.under("taskset", "-c", guestProcessor) : command;
   }
 
   Worker worker() {
@@ -149,13 +159,13 @@ final class Rig implements AutoCloseable {
 
   private Ends startVerbs() {
     RdmaMachine machine = lab.rdma();
-    RemoteAgent near = startAgent(machine, "verbs-near", 0);
+    RemoteAgent near = startAgent(machine, "verbs-near", pinned(0));
     InetAddress peer = options.peer();
     if (peer == null) {
       return new Ends(
           near,
           machine::freeRdmaAddress,
-          startAgent(machine, "verbs-far", 1),
+          startAgent(machine, "verbs-far", pinned(1)),
           machine::freeRdmaAddress);
     }
     var far = new RemoteAgent(new InetSocketAddress(peer, SERVING_PORT), Bench.deviceAddress());
@@ -166,7 +176,7 @@ final class Rig implements AutoCloseable {
         () -> peer.getHostAddress() + ":" + (SERVING_PORT + ++names));
   }
 
-  private RemoteAgent startAgent(Machine machine, String name, int guestProcessor) {
+  private RemoteAgent startAgent(Machine machine, String name, UnaryOperator<Command> change) {
     InetSocketAddress address = machine.freeTcpAddress();
     boolean guest = machine.isGuest();
     Command command =
@@ -180,7 +190,7 @@ final class Rig implements AutoCloseable {
             .with(address.getHostString(), address.getPort())
             .with(guest ? Guest.HOST_ADDRESS : LOOPBACK.getHostAddress());
     Program program =
-        machine.start(guest ? command.under("taskset", "-c", guestProcessor) : command);
+        machine.start(change.apply(command));
     program.awaitLog("for jobs from");
     if (!guest) {
       profiled.add(program);
@@ -203,7 +213,8 @@ final class Rig implements AutoCloseable {
     return started;
   }
 
-  private List<String> recording(String name) {
+  /** The options with which a JVM is profiled, if any is. */
+  List<String> recording(String name) {
     Path file = lab.workspace().shared().resolve(name + ".jfr");
     return options.profile()
         ? List.of(

@@ -1,5 +1,7 @@
 package io.rdmaconnect.lab.bench;
 
+import java.util.stream.Stream;
+import java.util.function.Function;
 import io.rdmaconnect.lab.bench.agent.RemoteAgent;
 import io.rdmaconnect.lab.bench.agent.Samples;
 import io.rdmaconnect.lab.bench.agent.Terms;
@@ -23,17 +25,17 @@ final class ScalingRow {
 
   static List<Comparison> measure(Rig rig) {
     var base = new Load(1, 50_000, 10);
-    Rounds samples = compare(rig, base, new Load(1, 500_000, 10));
-    return List.of(
-        time("samples", samples),
-        samples.compare(
-            "Ten times the samples: live heap",
-            "MiB",
-            "itself",
-            trial -> trial.decimal("heap"),
-            FLAT),
-        time("peers", compare(rig, base, new Load(10, 50_000, 10))),
-        time("signals", compare(rig, base, new Load(1, 50_000, 100))));
+    return Stream.of(
+            compare(rig, base, new Load(1, 500_000, 10), it -> List.of(time("samples", it), heap(it))),
+            compare(rig, base, new Load(10, 50_000, 10), it -> List.of(time("peers", it))),
+            compare(rig, base, new Load(1, 50_000, 100), it -> List.of(time("signals", it))))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private static Comparison heap(Rounds rounds) {
+    return rounds.compare(
+        "Ten times the samples: live heap", "MiB", "itself", trial -> trial.decimal("heap"), FLAT);
   }
 
   private static Comparison time(String what, Rounds rounds) {
@@ -45,12 +47,12 @@ final class ScalingRow {
         LINEAR);
   }
 
-  private static Rounds compare(Rig rig, Load small, Load large) {
+  private static List<Comparison> compare(Rig rig, Load small, Load large, Function<Rounds, List<Comparison>> lines) {
     String socket = rig.freshSocket();
     try (var topic = new TrialTopic(rig);
         var _ = rig.worker().create(SourceRows.config(rig, topic, Encoding.JSON, socket))) {
-      return rig.alternate(
-          1, () -> trial(rig, topic, socket, small), () -> trial(rig, topic, socket, large));
+      return lines.apply(rig.alternate(
+          1, () -> trial(rig, topic, socket, small), () -> trial(rig, topic, socket, large)));
     }
   }
 

@@ -12,21 +12,19 @@ import java.util.List;
 
 /** The sink in a real worker, reading a full topic to a receiver on shared memory. */
 final class SinkRows {
+  static final String EXAMPLE = "sink-throughput";
+
   private SinkRows() {}
 
   static List<Comparison> throughput(Rig rig, Encoding encoding) {
     long count = (encoding == Encoding.BYTES ? 3_000_000L : 600_000L) * rig.options.seconds();
     try (var topic = new TrialTopic(rig)) {
-      String socket = rig.freshSocket();
-      try (var _ = rig.worker().create(SourceRows.config(rig, topic, encoding, socket))) {
-        var _ =
-            rig.agent("simulator").run(Work.SEND, SourceRows.sender(socket).with("count", count));
-      }
+      SourceRows.fill(rig, socket -> SourceRows.config(rig, topic, encoding, socket), Terms.NONE.with("count", count));
       Rounds rounds =
           WarmWorker.alternate(
               rig,
               () -> noWork(rig, config(rig, topic, encoding), count),
-              () -> sink(rig, config(rig, topic, encoding), count));
+              () -> sink(rig, config(rig, topic, encoding), Terms.NONE.with("count", count)));
       return List.of(
           rounds.rate(
               "Sink, " + encoding.label() + ": records", "task with no work", Target.atLeast(0.9)));
@@ -35,7 +33,7 @@ final class SinkRows {
 
   static ConnectorConfig config(Rig rig, TrialTopic topic, Encoding encoding) {
     return Tuning.of(
-            "sink-throughput", encoding.applyTo(rig, ConnectorConfig.sink(rig.fresh("sink"))))
+            EXAMPLE, encoding.applyTo(rig, ConnectorConfig.sink(rig.fresh("sink"))))
         .with("topics", topic.name)
         .with("header.converter", "org.apache.kafka.connect.converters.ByteArrayConverter")
         .with("key.converter", "org.apache.kafka.connect.converters.ByteArrayConverter")
@@ -50,10 +48,10 @@ final class SinkRows {
         .with("at", socket);
   }
 
-  private static Terms sink(Rig rig, ConnectorConfig config, long count) {
+  static Terms sink(Rig rig, ConnectorConfig config, Terms ofReceiver) {
     String socket = rig.freshSocket();
     try (var receiver =
-            rig.agent("setpoints").start(Work.RECEIVE, receiver(socket).with("count", count));
+            rig.agent("setpoints").start(Work.RECEIVE, receiver(socket).with(ofReceiver));
         var _ = rig.worker().rest().post(config.dialling(socket))) {
       return receiver.result();
     }

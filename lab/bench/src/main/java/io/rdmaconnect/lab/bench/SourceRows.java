@@ -1,5 +1,7 @@
 package io.rdmaconnect.lab.bench;
 
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import io.rdmaconnect.lab.bench.agent.Samples;
 import io.rdmaconnect.lab.bench.agent.Terms;
 import io.rdmaconnect.lab.bench.agent.Work;
@@ -13,30 +15,18 @@ import java.util.function.Supplier;
 /** The source in a real worker, fed over shared memory as fast as it takes samples. */
 final class SourceRows {
   static final String EXAMPLE = "source-throughput";
-  private static final int SAMPLES_PER_RECORD = 100;
 
   /** A new task, producer and topic take longer to reach their pace than a link does. */
-  private static final int LENGTH_FACTOR = 3;
+  private static final int LENGTH_FACTOR = 2;
 
   private SourceRows() {}
 
   static List<Comparison> throughput(Rig rig, Encoding encoding) {
     Rounds rounds =
-        WarmWorker.alternate(rig, () -> noWork(rig, encoding), () -> source(rig, encoding, 1));
+        WarmWorker.alternate(rig, () -> noWork(rig, encoding), () -> source(rig, encoding, UnaryOperator.identity(), Terms.NONE));
     return List.of(
         rounds.rate(
             "Source, " + encoding.label() + ": records", "task with no work", Target.atLeast(0.9)));
-  }
-
-  /** Beside one sample a record, and beside Kafka's own limit for records of this size. */
-  static List<Comparison> samplesPerRecord(Rig rig) {
-    Supplier<Terms> product = () -> source(rig, Encoding.AVRO, SAMPLES_PER_RECORD);
-    Rounds single = WarmWorker.alternate(rig, () -> producer(rig, 1), product);
-    Rounds ready = rig.alternate(1, () -> producer(rig, SAMPLES_PER_RECORD), product);
-    String work = "Source, Avro, 100 a record: samples";
-    return List.of(
-        single.rate(work, "producer, 1 a record", Target.atLeast(3)),
-        ready.rate(work, "producer, 100 a record", Target.NONE));
   }
 
   static ConnectorConfig config(Rig rig, TrialTopic topic, Encoding encoding, String socket) {
@@ -54,20 +44,25 @@ final class SourceRows {
         .with("to", socket);
   }
 
-  private static Terms source(Rig rig, Encoding encoding, int samplesPerRecord) {
+  /** One trial. It gives the sender's result, and the topic's {@code bytes} for each sample. */
+  static Terms source(Rig rig, Encoding encoding, UnaryOperator<ConnectorConfig> change, Terms ofSender) {
     String socket = rig.freshSocket();
     try (var topic = new TrialTopic(rig)) {
       Terms sent;
-      try (var _ =
-          rig.worker()
-              .create(
-                  config(rig, topic, encoding, socket)
-                      .with("samples.per.record", samplesPerRecord))) {
+      try (var _ = rig.worker().create(change.apply(config(rig, topic, encoding, socket)))) {
         // The sender's rate is that of the acknowledgements, which follow Kafka's.
-        sent = rig.agent("simulator").run(Work.SEND, sender(socket).with(timed(rig)));
+        sent = rig.agent("simulator").run(Work.SEND, sender(socket).with(timed(rig)).with(ofSender));
       }
       topic.requireSamples(sent.number("count"), encoding);
-      return sent;
+      return sent.with("bytes", (double) topic.bytes() / sent.decimal("count"));
+    }
+  }
+
+  /** Puts this many samples into a topic, for the rows that read one. */
+  static void fill(Rig rig, Function<String, ConnectorConfig> onSocket, Terms ofSender) {
+    String socket = rig.freshSocket();
+    try (var _ = rig.worker().create(onSocket.apply(socket))) {
+      var _ = rig.agent("simulator").run(Work.SEND, sender(socket).with(ofSender));
     }
   }
 
@@ -75,7 +70,7 @@ final class SourceRows {
     return Duration.ofSeconds((long) LENGTH_FACTOR * rig.options.seconds());
   }
 
-  private static Terms timed(Rig rig) {
+  static Terms timed(Rig rig) {
     return rig.timed().with("millis", length(rig).toMillis());
   }
 
@@ -90,14 +85,4 @@ final class SourceRows {
     }
   }
 
-  private static Terms producer(Rig rig, int samplesPerRecord) {
-    try (var topic = new TrialTopic(rig)) {
-      Terms terms =
-          Tuning.producer(rig, EXAMPLE, topic)
-              .with("bytes", samplesPerRecord * Samples.USUAL_BYTES);
-      Terms sent = rig.agent("producer").run(Work.SEND, terms.with(timed(rig)));
-      Ends.requireAll(sent.number("count"), topic.size());
-      return sent.has("rate") ? sent.with("rate", samplesPerRecord * sent.decimal("rate")) : sent;
-    }
-  }
 }

@@ -1,5 +1,6 @@
 package io.rdmaconnect.lab.bench;
 
+import org.apache.kafka.clients.admin.ReplicaInfo;
 import io.rdmaconnect.lab.bench.agent.Meter;
 import io.rdmaconnect.lab.machine.Wait;
 import java.time.Duration;
@@ -43,6 +44,17 @@ final class TrialTopic implements AutoCloseable {
 
   long size() {
     return Objects.requireNonNull(consumer.endOffsets(List.of(partition)).get(partition));
+  }
+
+  /** What its records take on the broker's disk. */
+  long bytes() {
+    return rig.lab.topics().admin().describeLogDirs(List.of(1)).allDescriptions()
+        .toCompletionStage().toCompletableFuture().join().values().stream()
+        .flatMap(folders -> folders.values().stream())
+        .map(folder -> folder.replicaInfos().get(partition))
+        .filter(Objects::nonNull)
+        .mapToLong(ReplicaInfo::size)
+        .sum();
   }
 
   /** Hands this many more values to the reader, as they come. */

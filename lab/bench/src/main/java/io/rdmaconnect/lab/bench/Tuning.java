@@ -24,13 +24,29 @@ final class Tuning {
     return tuned;
   }
 
+  /** Gives a source the example's blocks. */
+  static ConnectorConfig inBlocks(String example, ConnectorConfig config) {
+    ConnectorConfig tuned = config;
+    for (Map.Entry<String, String> each : keys(example, "samples.").entrySet()) {
+      tuned = tuned.with(each.getKey(), each.getValue());
+    }
+    return tuned;
+  }
+
   /** The terms of a plain producer with the same overrides. */
   static Terms producer(Rig rig, String example, TrialTopic topic) {
+    return client(rig, "producer", example, topic).with("pipe", "producer");
+  }
+
+  static Terms consumer(Rig rig, String example, TrialTopic topic) {
+    return client(rig, "consumer", example, topic);
+  }
+
+  private static Terms client(Rig rig, String kind, String example, TrialTopic topic) {
     Terms terms =
         Terms.NONE
-            .with("pipe", "producer")
             .with("topic", topic.name)
-            .with("producer.bootstrap.servers", rig.lab.broker().bootstrapServers());
+            .with(kind + ".bootstrap.servers", rig.lab.broker().bootstrapServers());
     for (Map.Entry<String, String> each : overrides(example).entrySet()) {
       terms = terms.with(each.getKey().replace(".override.", "."), each.getValue());
     }
@@ -38,9 +54,13 @@ final class Tuning {
   }
 
   private static Map<String, String> overrides(String example) {
+ return keys(example, ".override.");
+ }
+
+ private static Map<String, String> keys(String example, String part) {
     Path file = Workspace.checkout().resolve("config-examples/" + example + ".json");
     return Json.parse(TextFiles.read(file)).required("config").properties().stream()
-        .filter(each -> each.getKey().contains(".override."))
+        .filter(each -> each.getKey().contains(part))
         .collect(Collectors.toMap(Map.Entry::getKey, each -> each.getValue().asText()));
   }
 }

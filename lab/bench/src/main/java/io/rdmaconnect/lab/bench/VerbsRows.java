@@ -99,6 +99,22 @@ final class VerbsRows {
         rounds.allocation("RC ring"));
   }
 
+  /** The commands start their own processes, so they run on this host alone. */
+  static List<Comparison> commands(Rig rig) {
+    if (rig.options.peer() != null) {
+      return List.of();
+    }
+    Supplier<Terms> peer = () -> writes(rig, chained(rig, "ib_write_bw"));
+    var _ = peer.get();
+    try (var ring = new CommandRing(rig)) {
+      Comparison line =
+          rig.alternate(0, peer, ring::trial)
+              .rate("RC ring, send to receive: records", "ib_write_bw", Target.atLeast(15));
+      ring.requireNoFault();
+      return List.of(line);
+    }
+  }
+
   static List<Comparison> largeRecords(Rig rig) {
     Terms theirs = perftest(rig, "ib_write_bw").with("size", LARGE_BYTES).with("cq-mod", 1);
     Terms ours = link(rig).with("bytes", LARGE_BYTES).with("burst", 3).with("window", 32);

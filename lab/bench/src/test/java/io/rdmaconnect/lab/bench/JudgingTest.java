@@ -1,5 +1,8 @@
 package io.rdmaconnect.lab.bench;
 
+import io.rdmaconnect.lab.bench.agent.Terms;
+import java.util.stream.Stream;
+import java.util.Random;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -43,6 +46,10 @@ class JudgingTest {
 
     assertThat(Encoding.JSON.check(record, 9)).isEqualTo(11);
     assertThatThrownBy(() -> Encoding.JSON.check(record, 8)).hasMessageContaining("in place of 8");
+
+    byte[] block = "{\"sequence\":9,\"sample_count\":100,\"va\":[]}".getBytes(UTF_8);
+    assertThat(Encoding.JSON.check(block, 9)).isEqualTo(109);
+    assertThatThrownBy(() -> Encoding.JSON.check(block, 8)).hasMessageContaining("in place of 8");
   }
 
   @Test
@@ -52,9 +59,45 @@ class JudgingTest {
     var rate = new Comparison("work", "1/s", product, "peer", peer, Target.atLeast(0.95));
     var time = new Comparison("work", "ms", product, "peer", peer, Target.atMost(1));
 
-    assertThat(rate.figure()).isEqualTo(0.9);
+    assertThat(rate.figures().median()).isEqualTo(0.9);
     assertThat(rate.verdict()).isEqualTo("MISSED");
     assertThat(time.verdict()).isEqualTo("met");
+  }
+
+  @Test
+  void theIntervalHoldsTheTrueMedianInNineteenRunsOfTwenty() {
+    var random = new Random(1);
+    for (int rounds : new int[] {6, 9, 17, 30}) {
+      int held = 0;
+      for (int run = 0; run < 2000; run++) {
+        var skewed = new Series(Stream.generate(() -> Math.exp(random.nextGaussian())).limit(rounds).toList());
+        held += skewed.low() <= 1 && 1 <= skewed.high() ? 1 : 0;
+      }
+      assertThat(held).as("with %d rounds", rounds).isBetween(1880, 1960);
+    }
+  }
+
+  @Test
+  void roundsAreAddedOnlyWhileTheIntervalIsWide() {
+    assertThat(roundsWithNoiseOf(0.05)).isEqualTo(6);
+    assertThat(roundsWithNoiseOf(0.9)).isEqualTo(12);
+  }
+
+  @Test
+  void aTargetForTheWholeIntervalIsMissedByItsLowerEnd() {
+    var figures = new Series(List.of(0.99, 1.1, 1.1, 1.1, 1.1, 1.1));
+    assertThat(Comparison.alone("work", "", figures, Target.atLeast(1)).verdict()).isEqualTo("met");
+    assertThat(Comparison.alone("work", "", figures, Target.surelyAtLeast(1)).verdict()).isEqualTo("MISSED");
+  }
+
+  private static int roundsWithNoiseOf(double share) {
+    int[] sign = {1};
+    var rounds =
+        new Rounds(
+            Options.parse(List.of("--most-rounds", "12")),
+            () -> Terms.NONE.with("rate", 1),
+            () -> Terms.NONE.with("rate", 1 + share * (sign[0] *= -1)));
+    return rounds.rate("work", "peer", Target.NONE).product().rounds().size();
   }
 
   @Test

@@ -68,6 +68,8 @@ public final class Agent {
       case ECHO -> RoundTrips.echo(job);
       case WRITE -> WriteLoop.write(job);
       case BE_WRITTEN -> WriteLoop.beWritten(job);
+      case CONSUME -> CountingConsumer.consume(job);
+      case FRAME_COST -> FrameCost.measure(job);
       case PERFTEST -> Perftest.run(job);
     };
   }

@@ -1,15 +1,22 @@
 package io.rdmaconnect.lab.bench.agent;
 
+import org.jspecify.annotations.Nullable;
 import io.rdmaconnect.common.Bytes;
 
 /** Counts samples, and throws at one that is damaged, doubled or out of order. */
 public final class Check {
   private final int sampleBytes;
   private final boolean mayLose;
+  private final Waveform.@Nullable Table waveform;
   private long next;
   private long count;
 
   public Check(int sampleBytes, boolean mayLose) {
+    this(sampleBytes, mayLose, null);
+  }
+
+  Check(int sampleBytes, boolean mayLose, Waveform.@Nullable Table waveform) {
+    this.waveform = waveform;
     this.sampleBytes = sampleBytes;
     this.mayLose = mayLose;
   }
@@ -19,7 +26,8 @@ public final class Check {
   }
 
   void take(long sequence, long lastWord, int length) {
-    if (length != sampleBytes || lastWord != Samples.lastWord(sequence)) {
+    long expected = waveform == null ? Samples.lastWord(sequence) : waveform.lastWord(sequence);
+    if (length != sampleBytes || lastWord != expected) {
       throw new IllegalStateException("Sample " + sequence + " is damaged.");
     }
     if (mayLose ? sequence < next : sequence != next) {

@@ -1,5 +1,6 @@
 package io.rdmaconnect.lab.bench.agent;
 
+import org.jspecify.annotations.Nullable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;
@@ -41,5 +42,10 @@ final class Job {
 
   int sampleBytes() {
     return (int) terms.number("bytes", Samples.USUAL_BYTES);
+  }
+
+  /** Null if the samples are those of {@link Samples}. */
+  Waveform.@Nullable Table waveform() {
+    return terms.has("waveform") ? Waveform.valueOf(terms.text("waveform")).table() : null;
   }
 }

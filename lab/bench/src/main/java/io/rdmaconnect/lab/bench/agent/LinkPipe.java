@@ -1,5 +1,9 @@
 package io.rdmaconnect.lab.bench.agent;
 
+import io.rdmaconnect.lab.machine.Wait;
+import java.util.Map;
+import java.util.List;
+import io.rdmaconnect.transport.Description;
 import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.Inbound;
 import io.rdmaconnect.transport.InboundHandler;
@@ -24,6 +28,7 @@ final class LinkPipe implements Pipe, InboundHandler {
   private static final int POLL_LIMIT = 4096;
 
   private final Check check;
+  private final boolean isNamedRun;
   private final OutboundRecord record = new OutboundRecord();
   private final @Nullable Inbound inbound;
   private final @Nullable Outbound outbound;
@@ -32,6 +37,7 @@ final class LinkPipe implements Pipe, InboundHandler {
 
   LinkPipe(Terms terms, Check check) {
     this.check = check;
+    isNamedRun = terms.has("run");
     boolean threaded = terms.has("threaded");
     inbound =
         terms.has("at") ? listen(terms.with("rdma.listen", terms.text("at")), threaded) : null;
@@ -48,6 +54,10 @@ final class LinkPipe implements Pipe, InboundHandler {
 
   private static Outbound dial(Terms keys, boolean threaded) {
     LinkSettings settings = LinkSettings.parse(keys.values(), Direction.OUTBOUND, Protocol.RING);
+    if (keys.has("run")) {
+      Description run = Description.NONE.withRun(0, keys.text("run"), Map.of());
+      return Outbound.open("bench", settings, Outbound.Reconnect.RESEND, List.of(run));
+    }
     return threaded
         ? Outbound.open("bench", settings, Outbound.Reconnect.RESEND)
         : Outbound.openWithoutThread("bench", settings, Outbound.Reconnect.RESEND);
@@ -84,6 +94,13 @@ final class LinkPipe implements Pipe, InboundHandler {
   @Override
   public void awaitConfirmed(long count) {
     var _ = outbound().awaitAcknowledged(count, WAIT);
+  }
+
+  @Override
+  public void finish() {
+    if (isNamedRun && !outbound().finish(Wait.PATIENCE)) {
+      throw new IllegalStateException("The receiver never confirmed the run's end.");
+    }
   }
 
   @Override

@@ -32,6 +32,9 @@ interface Pipe extends AutoCloseable {
     LockSupport.parkNanos(200_000);
   }
 
+  /** Ends a named run, once all is confirmed. */
+  default void finish() {}
+
   /** Receives what has come, and returns how much. */
   int poll();
 

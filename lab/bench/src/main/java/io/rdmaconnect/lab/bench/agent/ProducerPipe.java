@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Kafka's own producer, with one sample a record. Its settings start with {@code producer.}. */
 final class ProducerPipe implements Pipe, Callback {
-  private static final String PREFIX = "producer.";
 
   private final KafkaProducer<byte[], byte[]> producer;
   private final String topic;
@@ -20,16 +19,7 @@ final class ProducerPipe implements Pipe, Callback {
   private volatile @Nullable Exception failure;
 
   ProducerPipe(Terms terms) {
-    Map<String, Object> settings = new TreeMap<>();
-    terms
-        .values()
-        .forEach(
-            (key, value) -> {
-              if (key.startsWith(PREFIX)) {
-                settings.put(key.substring(PREFIX.length()), value);
-              }
-            });
-    producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
+    producer = new KafkaProducer<>(terms.under("producer."), new ByteArraySerializer(), new ByteArraySerializer());
     topic = terms.text("topic");
   }
 

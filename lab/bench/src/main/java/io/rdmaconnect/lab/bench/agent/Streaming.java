@@ -1,5 +1,6 @@
 package io.rdmaconnect.lab.bench.agent;
 
+import java.util.function.LongFunction;
 import java.util.concurrent.locks.LockSupport;
 
 /** The two ends of a stream of samples. */
@@ -14,6 +15,9 @@ final class Streaming {
    */
   static Terms send(Job job) {
     byte[] sample = Samples.create(job.sampleBytes());
+    Waveform.Table waveform = job.waveform();
+    LongFunction<byte[]> samples =
+        waveform == null ? n -> Samples.number(sample, n) : n -> waveform.fill(sample, n);
     long count = job.terms.number("count", Long.MAX_VALUE);
     long burst = job.terms.number("burst", 256);
     long window = job.terms.number("window", Long.MAX_VALUE);
@@ -25,10 +29,11 @@ final class Streaming {
       long deadline = start + job.durationNanos();
       long sent = 0;
       while (sent < count && System.nanoTime() < deadline && !job.isStopped()) {
-        sent = sendBurst(pipe, sample, sent, Math.min(count, sent + burst), window, meter);
+        sent = sendBurst(pipe, samples, sent, Math.min(count, sent + burst), window, meter);
       }
       Terms result = meter.result();
       awaitConfirmed(job, pipe, sent);
+      pipe.finish();
       result =
           result.with("count", sent).with("seconds", (double) (System.nanoTime() - start) / 1e9);
       while (job.terms.has("stay") && !job.isStopped()) {
@@ -41,10 +46,10 @@ final class Streaming {
 
   /** A method of its own, so that the JIT compiles it whole and not on a running loop's stack. */
   private static long sendBurst(
-      Pipe pipe, byte[] sample, long from, long to, long window, Meter meter) {
+      Pipe pipe, LongFunction<byte[]> samples, long from, long to, long window, Meter meter) {
     long next = from;
     if (to - pipe.confirmed() <= window) {
-      while (next < to && pipe.offer(Samples.number(sample, next))) {
+      while (next < to && pipe.offer(samples.apply(next))) {
         next++;
       }
     }
@@ -82,7 +87,7 @@ final class Streaming {
 
   /** Receives and checks {@code count} samples, or all until it is stopped. */
   static Terms receive(Job job) {
-    var check = new Check(job.sampleBytes(), job.terms.has("lossy"));
+    var check = new Check(job.sampleBytes(), job.terms.has("lossy"), job.waveform());
     long count = job.terms.number("count", Long.MAX_VALUE);
     try (Pipe pipe = Pipe.open(job, check)) {
       var meter = new Meter();

@@ -51,6 +51,18 @@ public record Terms(Map<String, String> values) {
     }
   }
 
+  /** The values whose names start with the prefix, under the rest of their names. */
+  Map<String, Object> under(String prefix) {
+    Map<String, Object> found = new TreeMap<>();
+    values.forEach(
+        (name, value) -> {
+          if (name.startsWith(prefix)) {
+            found.put(name.substring(prefix.length()), value);
+          }
+        });
+    return found;
+  }
+
   public boolean has(String name) {
     return values.containsKey(name);
   }

@@ -9,5 +9,7 @@ public enum Work {
   ECHO,
   WRITE,
   BE_WRITTEN,
-  PERFTEST
+  PERFTEST,
+  CONSUME,
+  FRAME_COST
 }

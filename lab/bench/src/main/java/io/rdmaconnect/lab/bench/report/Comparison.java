@@ -16,14 +16,14 @@ public record Comparison(
   }
 
   /**
-   * The median of each round's ratio, or with no peer the product's median. A machine whose speed
-   * changes moves both trials of most rounds alike, but can put two medians in different spells.
+   * Each round's ratio, or with no peer the product's figure. A machine whose speed changes moves
+   * both trials of most rounds alike, but can put two medians in different spells.
    */
-  public double figure() {
-    return (peer == null ? product : product.over(peer)).median();
+  public Series figures() {
+    return peer == null ? product : product.over(peer);
   }
 
   public String verdict() {
-    return target.verdict(figure());
+    return target.verdict(figures());
   }
 }

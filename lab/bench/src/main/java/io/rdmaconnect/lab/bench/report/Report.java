@@ -12,9 +12,9 @@ import java.util.Map;
 
 /** Prints each line as it is measured, and keeps all for the files. */
 public final class Report {
-  private static final String LINE = "| %-44s | %-9s | %-15s | %-22s | %-15s | %6s | %-8s | %-6s |";
+  private static final String LINE = "| %-46s | %-9s | %-13s | %-22s | %-13s | %-20s | %6s | %-8s | %-6s |";
   private static final String HEADING =
-      LINE.formatted("Work", "Unit", "Product", "Peer", "Peer's figure", "Ratio", "Target", "");
+      LINE.formatted("Work", "Unit", "Product", "Peer", "Peer's figure", "Ratio", "Rounds", "Target", "");
 
   private final List<String> table = new ArrayList<>();
   private final List<Map<String, Object>> results = new ArrayList<>();
@@ -42,7 +42,8 @@ public final class Report {
             text(line.product()),
             line.peerName(),
             peer == null ? "" : text(peer),
-            peer == null ? "" : String.format(Locale.ROOT, "%.2f", line.figure()),
+            peer == null ? "" : ratio(line.figures()),
+ line.product().rounds().size(),
             line.target().text(),
             line.verdict()));
     Map<String, Object> result = new LinkedHashMap<>();
@@ -53,7 +54,7 @@ public final class Report {
     if (peer != null) {
       result.put("peer_name", line.peerName());
       result.put("peer", json(peer));
-      result.put("ratio", line.figure());
+      result.put("ratio", json(line.figures()));
     }
     result.put("target", line.target().text());
     result.put("verdict", line.verdict());
@@ -86,7 +87,7 @@ public final class Report {
   }
 
   private static Map<String, Object> json(Series series) {
-    return Map.of("median", series.median(), "spread", series.spread(), "rounds", series.rounds());
+    return Map.of("median", series.median(), "low", series.low(), "high", series.high(), "rounds", series.rounds());
   }
 
   private static String text(Series series) {
@@ -95,7 +96,11 @@ public final class Report {
         median >= 1e6
             ? digits(median / 1e6) + " M"
             : median >= 1e3 ? digits(median / 1e3) + " k" : digits(median);
-    return median == 0 ? "0" : figure + " ±" + Math.round(100 * series.spread()) + "%";
+    return median == 0 || !series.hasInterval() ? figure : figure + " ±" + Math.round(100 * series.margin()) + "%";
+  }
+
+  private static String ratio(Series ratios) {
+    return String.format(Locale.ROOT, ratios.hasInterval() ? "%.2f (%.2f to %.2f)" : "%.2f", ratios.median(), ratios.low(), ratios.high());
   }
 
   private static String digits(double number) {
