@@ -44,6 +44,7 @@ typedef struct {
     rdmc_shm_side theirs;
     uint64_t messages_sent;
     uint64_t messages_taken;
+    uint64_t taken_at_check; /* messages_taken, when the socket was last due to be read. */
     const uint8_t *fragment;
 } rdmc_shm;
 
@@ -138,8 +139,14 @@ static inline const uint8_t *rdmc_shm_read_result(rdmc_wire *wire) {
 }
 
 static inline void rdmc_shm_check_peer(rdmc_wire *wire) {
+    rdmc_shm *shm = (rdmc_shm *)wire;
     char doorbell;
-    ssize_t got = recv(((rdmc_shm *)wire)->socket, &doorbell, 1, MSG_DONTWAIT);
+    /* A peer that speaks is alive, and a system call takes many times as long as a step. */
+    if (shm->taken_at_check != shm->messages_taken) {
+        shm->taken_at_check = shm->messages_taken;
+        return;
+    }
+    ssize_t got = recv(shm->socket, &doorbell, 1, MSG_DONTWAIT);
     wire->connection.gone |= got == 0 || (got < 0 && errno != EAGAIN && errno != EINTR);
 }
 
@@ -157,6 +164,7 @@ static inline void rdmc_shm_descriptors(rdmc_wire *wire, int *descriptors) {
 static inline void rdmc_shm_disarm(rdmc_wire *wire) {
     rdmc_shm *shm = (rdmc_shm *)wire;
     rdmc_shm_store(shm, shm->ours.asleep, 0);
+    shm->taken_at_check = shm->messages_taken; /* The socket may be what ended the sleep. */
 }
 
 #endif

@@ -225,7 +225,7 @@ static inline void rdmc_shm_hang_up(rdmc_wire *wire, int linger_ms) {
         shm->file = NULL;
     }
     rdmc_shm_close(&shm->socket);
-    shm->messages_sent = shm->messages_taken = 0;
+    shm->messages_sent = shm->messages_taken = shm->taken_at_check = 0;
 }
 
 static inline rdmc_wire *rdmc_shm_init(rdmc_shm *shm, rdmc_role role) {

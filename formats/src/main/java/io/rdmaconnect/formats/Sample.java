@@ -132,14 +132,54 @@ public final class Sample {
   }
 
   /** Adds a value as its 64 bits. A complex has its real part in the low half. */
-  @SuppressWarnings("EnumOrdinal") // A byte for each type spares the collector's write barrier.
   public Sample add(SignalType type, long valueBits) {
     if (size == bits.length) {
       grow();
     }
-    types[size] = (byte) type.ordinal();
+    types[size] = codeOf(type);
     bits[size++] = valueBits;
     return this;
+  }
+
+  @SuppressWarnings("EnumOrdinal") // A byte for each type spares the collector's write barrier.
+  static byte codeOf(SignalType type) {
+    return (byte) type.ordinal();
+  }
+
+  /**
+   * Replaces the values with these, given as {@link #add} takes them. Each has its signal's type,
+   * which with undeclared signals is float.
+   *
+   * @throws FormatException if the count differs from the signals'
+   */
+  public Sample setBits(Signals signals, long[] source) {
+    int count = source.length;
+    signals.checkCount(count);
+    while (bits.length < count) {
+      size = bits.length;
+      grow();
+    }
+    if (signals.isDeclared()) {
+      System.arraycopy(signals.typeCodes, 0, types, 0, count);
+    } else {
+      Arrays.fill(types, 0, count, codeOf(SignalType.FLOAT));
+    }
+    System.arraycopy(source, 0, bits, 0, count);
+    size = count;
+    return this;
+  }
+
+  /** Whether each value has its signal's type, and there are as many as the signals list. */
+  public boolean hasTypesOf(Signals signals) {
+    if (signals.isDeclared()) {
+      return Arrays.equals(types, 0, size, signals.typeCodes, 0, signals.size());
+    }
+    for (int i = 0; i < size; i++) {
+      if (types[i] != codeOf(SignalType.FLOAT)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Copies out each value's 64 bits, as {@link #add} takes them. */
@@ -207,6 +247,9 @@ public final class Sample {
    * @throws FormatException if the count differs, or a value would change
    */
   public Sample conformTo(Signals signals) {
+    if (hasTypesOf(signals)) {
+      return this;
+    }
     signals.checkCount(size);
     int count = size;
     for (int i = 0; i < count; i++) {

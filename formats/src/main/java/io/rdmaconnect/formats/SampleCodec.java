@@ -130,13 +130,9 @@ public abstract class SampleCodec {
   }
 
   final Sample conformedCopy(Sample sample) {
-    signals.checkCount(sample.size());
-    for (int i = 0; i < signals.size(); i++) {
-      if (sample.type(i) != signals.type(i)) {
-        return conformed.copyFrom(sample).conformTo(signals);
-      }
-    }
-    return sample;
+    return !signals.isDeclared() || sample.hasTypesOf(signals)
+        ? sample
+        : conformed.copyFrom(sample).conformTo(signals);
   }
 
   final FormatException cannotWrite(Sample sample, FormatException fault) {

@@ -20,6 +20,9 @@ public final class Signals {
   private final SignalType[] types;
   private final boolean named;
 
+  /** The types as a {@link Sample} holds them. */
+  final byte[] typeCodes;
+
   private Signals(List<Signal> list, boolean named) {
     if (list.size() > Sample.MAX_VALUES) {
       throw SignalSyntax.tooMany();
@@ -27,6 +30,10 @@ public final class Signals {
     this.list = List.copyOf(list);
     this.types = list.stream().map(Signal::type).toArray(SignalType[]::new);
     this.named = named;
+    typeCodes = new byte[types.length];
+    for (int i = 0; i < types.length; i++) {
+      typeCodes[i] = Sample.codeOf(types[i]);
+    }
   }
 
   /**
@@ -131,7 +138,8 @@ public final class Signals {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Signals that && named == that.named && list.equals(that.list);
+    return this == other
+        || (other instanceof Signals that && named == that.named && list.equals(that.list));
   }
 
   @Override

@@ -8,8 +8,19 @@ import org.jspecify.annotations.Nullable;
 public final class OutboundRecord {
   public static final long NO_TIMESTAMP = Long.MIN_VALUE;
 
+  /** Writes a value in its place in the link's buffer. */
+  @FunctionalInterface
+  public interface ValueWriter {
+    /**
+     * Writes every byte of the value from {@code offset} on, and nothing else. The array holds
+     * other records, and is valid only during the call. If it throws, the record is not taken.
+     */
+    void write(byte[] array, int offset);
+  }
+
   private byte @Nullable [] key;
   private byte @Nullable [] valueArray;
+  private @Nullable ValueWriter valueWriter;
   private int valueOffset;
   private int valueLength = -1;
   private long timestampNanos = NO_TIMESTAMP;
@@ -31,6 +42,7 @@ public final class OutboundRecord {
   /** Sets the value; null is a tombstone. */
   public OutboundRecord value(byte @Nullable [] value) {
     valueArray = value;
+    valueWriter = null;
     valueOffset = 0;
     valueLength = value == null ? -1 : value.length;
     return this;
@@ -39,9 +51,34 @@ public final class OutboundRecord {
   public OutboundRecord value(byte[] array, int from, int length) {
     Objects.checkFromIndexSize(from, length, array.length);
     valueArray = array;
+    valueWriter = null;
     valueOffset = from;
     valueLength = length;
     return this;
+  }
+
+  /**
+   * A value that is written once, straight into the link's buffer, when the link takes the record.
+   * On {@code shm} the only copy is then the one into the receiver's ring.
+   */
+  public OutboundRecord value(int length, ValueWriter writer) {
+    if (length < 0) {
+      throw new IllegalArgumentException("A value's length is " + length + ". Give 0 or more.");
+    }
+    valueArray = null;
+    valueWriter = writer;
+    valueOffset = 0;
+    valueLength = length;
+    return this;
+  }
+
+  /** Puts the value's bytes at this offset. A tombstone has none. */
+  public void writeValue(byte[] array, int at) {
+    if (valueWriter != null) {
+      valueWriter.write(array, at);
+    } else if (valueArray != null) {
+      System.arraycopy(valueArray, valueOffset, array, at, valueLength);
+    }
   }
 
   public byte @Nullable [] valueArray() {

@@ -2,6 +2,7 @@ package io.rdmaconnect.cli.export;
 
 import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.Signal;
+import io.rdmaconnect.formats.SignalType;
 import io.rdmaconnect.formats.Signals;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,6 +52,13 @@ record Column(String name, String unit, Kind kind, int signal) {
     return kind == Kind.SEQUENCE
         ? sample.sequence()
         : kind == Kind.INTEGER ? sample.getInteger(signal) : sample.getBoolean(signal) ? 1 : 0;
+  }
+
+  /** A whole number as it is, or else the bits of its double. */
+  long bits(Sample sample) {
+    return kind == Kind.FLOAT
+        ? sample.bitsAs(SignalType.FLOAT, signal)
+        : isWhole() ? whole(sample) : Double.doubleToRawLongBits(number(sample));
   }
 
   double number(Sample sample) {

@@ -116,7 +116,7 @@ public final class ExportCommand implements Callable<Integer> {
         switch (extension) {
           case "csv" -> (streams, files) -> new CsvTable(streams, ',', files.create(output));
           case "tsv" -> (streams, files) -> new CsvTable(streams, '\t', files.create(output));
-          case "parquet" -> (streams, files) -> new ParquetTable(streams, files.reserve(output));
+          case "parquet" -> (streams, files) -> new ParquetTable(streams, files.create(output));
           case "svg" ->
               (streams, files) -> new SvgPlot(streams, files.create(output), console::say);
           case "cfg", "cff" ->

@@ -53,7 +53,7 @@ final class PendingFiles implements AutoCloseable {
   OutputStream open(Path part) throws IOException {
     streams.add(
         new BufferedOutputStream(
-            Files.newOutputStream(part, StandardOpenOption.CREATE_NEW), 1 << 16));
+            Files.newOutputStream(part, StandardOpenOption.CREATE_NEW), 1 << 18));
     return streams.getLast();
   }
 

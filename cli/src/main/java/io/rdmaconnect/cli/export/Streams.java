@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The streams of an export, each with one list of signals. Several runs may be of one stream. */
 final class Streams {
@@ -21,7 +22,9 @@ final class Streams {
   final List<Stream> list = new ArrayList<>();
   final Window window;
   private final Map<Track, Integer> indexes = new HashMap<>();
-  private final Map<Integer, Signals> checked = new HashMap<>();
+  private final @Nullable Signals[] checked;
+  private @Nullable Track lastTrack;
+  private int index;
 
   Streams(Recording recording) {
     window = recording.window();
@@ -36,23 +39,29 @@ final class Streams {
       }
       indexes.put(track, list.size() - 1);
     }
+    checked = new Signals[list.size()];
   }
 
   Streams(List<Stream> streams, Window window) {
     list.addAll(streams);
+    checked = new Signals[list.size()];
     this.window = window;
   }
 
   /** The stream of the track's current sample, which must have that stream's signals. */
   @SuppressWarnings("ReferenceEquality") // Nearly every sample has the very list of the one before.
   int indexOf(Track track) {
-    int index = Objects.requireNonNull(indexes.get(track));
+    if (track != lastTrack) {
+      lastTrack = track;
+      index = Objects.requireNonNull(indexes.get(track));
+    }
     Signals signals = track.current().signals();
-    if (checked.put(index, signals) != signals && !signals.equals(list.get(index).signals())) {
+    if (checked[index] != signals && !signals.equals(list.get(index).signals())) {
       throw Failure.of(
           "The signals of %s change at %s, and a file has one list of them. Export the two parts apart, with --to and --from."
               .formatted(SafeText.quote(list.get(index).name()), window.describe(track.time())));
     }
+    checked[index] = signals;
     return index;
   }
 

@@ -16,6 +16,7 @@ import java.io.Flushable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -79,6 +80,11 @@ public final class InputFile implements Closeable {
 
   public String name() {
     return path.equals(STANDARD_INPUT) ? "standard input" : path.toString();
+  }
+
+  /** Whether it is all there, unlike a pipe or a terminal. */
+  public boolean isRegular() {
+    return !path.equals(STANDARD_INPUT) && Files.isRegularFile(path);
   }
 
   public String format() {

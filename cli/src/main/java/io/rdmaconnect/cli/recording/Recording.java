@@ -133,6 +133,9 @@ public final class Recording implements AutoCloseable {
   /** The track whose current sample is the next in time, or null at the window's end. */
   public @Nullable Track next() {
     if (taken != null && taken.advance()) {
+      if (queue.isEmpty()) {
+        return taken;
+      }
       queue.add(taken);
     }
     // A track takes a consumer only when its time has come.

@@ -107,6 +107,11 @@ final class FileInput implements RecordInput {
   }
 
   @Override
+  public boolean mayWait() {
+    return !file.isRegular();
+  }
+
+  @Override
   public OutboundRecord record() {
     if (line.content() == JsonLine.Content.BYTES) {
       return encoder.ofBytes(line.value(), line.key());

@@ -24,6 +24,11 @@ final class GeneratedInput implements RecordInput {
   }
 
   @Override
+  public boolean mayWait() {
+    return false;
+  }
+
+  @Override
   public OutboundRecord record() {
     return encoder.ofSample(Grid.fill(sample, sequence, signals), null);
   }

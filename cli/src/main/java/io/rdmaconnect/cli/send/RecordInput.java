@@ -8,6 +8,11 @@ public interface RecordInput extends AutoCloseable {
   /** Moves to the next record, and may wait for it. Returns false at the end. */
   boolean advance();
 
+  /** Whether {@link #advance} may wait, so that no record may be kept back across it. */
+  default boolean mayWait() {
+    return true;
+  }
+
   /** Encodes the record, which is valid until the next call. --wall-clock is read at this point. */
   OutboundRecord record();
 

@@ -21,6 +21,9 @@ public final class Sender {
   /** The longest wait before looking at the link, the timeout and the stop request again. */
   private static final Duration MAX_WAIT = Duration.ofMillis(50);
 
+  /** Reading the clock and waking the link for each record would take longer than making it. */
+  private static final int BURST_RECORDS = 1024;
+
   private static final Duration PEER_POLL = Duration.ofMillis(5);
   private static final Duration GRACE_AFTER_STOP = Duration.ofSeconds(2);
 
@@ -44,13 +47,16 @@ public final class Sender {
 
   /** Sends up to {@code limit} records, and returns false after a stop or a rejection. */
   public boolean send(RecordInput records, long limit) {
+    boolean inBursts = schedule.equals(Schedule.AT_ONCE) && !records.mayWait();
     try {
       while (link.offered() < limit && !isStopping() && advance(records)) {
         if (link.offered() == 0) {
           awaitPeer();
         }
-        throttle();
-        offer(records);
+        if (!inBursts) {
+          throttle();
+        }
+        offer(records, inBursts);
       }
       awaitAcknowledged();
       finish();
@@ -69,9 +75,16 @@ public final class Sender {
     }
   }
 
-  private void offer(RecordInput records) {
+  private void offer(RecordInput records, boolean inBursts) {
     try {
       OutboundRecord record = records.record();
+      if (inBursts && link.append(record)) {
+        if (link.offered() % BURST_RECORDS == 0) {
+          link.flush();
+          checkLinkIfDue();
+        }
+        return;
+      }
       do {
         checkLinkIfDue();
       } while (!isStopping() && !link.offer(record, MAX_WAIT));

@@ -51,7 +51,7 @@ final class AvroWriter {
   }
 
   byte[] write(Object value) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream(lastSize + 16);
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream(lastSize + lastSize / 64 + 16);
     BinaryEncoder out = EncoderFactory.get().binaryEncoder(bytes, encoder);
     // Reuse the encoder only after a success, since a fault leaves bytes in its buffer.
     encoder = null;
@@ -63,7 +63,7 @@ final class AvroWriter {
       throw new UncheckedIOException(impossible);
     }
     encoder = out;
-    lastSize = Math.min(bytes.size(), 1 << 16);
+    lastSize = Math.min(bytes.size(), 1 << 20);
     return bytes.toByteArray();
   }
 

@@ -42,18 +42,24 @@ final class PackedColumnReader {
     int expected = Math.min(lastSize, in.remaining());
     var column = new PackedColumn(type, field.schema().valueSchema(), expected);
     block.put(field, column);
-    in.readItems(() -> readValue(in, column));
+    in.readBlocks(count -> readValues(in, column, count));
     lastSize = column.size();
   }
 
-  private void readValue(AvroInput in, PackedColumn column) throws IOException {
-    for (int left = PackedColumn.wordsPerValue(type); left > 0; left--) {
-      column.packWord(
-          switch (type) {
-            case FLOAT, COMPLEX -> Double.doubleToRawLongBits(in.decoder.readDouble());
-            case INTEGER -> in.decoder.readLong();
-            case BOOLEAN -> in.decoder.readBoolean() ? 1 : 0;
-          });
+  private void readValues(AvroInput in, PackedColumn column, int count) throws IOException {
+    switch (type) {
+      case FLOAT, COMPLEX ->
+          column.packWords(in.readDoubles((long) count * PackedColumn.wordsPerValue(type)));
+      case INTEGER -> {
+        for (int i = 0; i < count; i++) {
+          column.packWord(in.decoder.readLong());
+        }
+      }
+      case BOOLEAN -> {
+        for (int i = 0; i < count; i++) {
+          column.packWord(in.decoder.readBoolean() ? 1 : 0);
+        }
+      }
     }
   }
 }

@@ -16,7 +16,7 @@ import org.apache.kafka.connect.data.Struct;
 /** Makes a Struct of consecutive samples, with an array for each signal, all with one schema. */
 public final class BlockStructs {
   /** Reserve at most this many values in advance, since a slow stream may never fill its block. */
-  private static final int MOST_RESERVED_VALUES = 4096;
+  private static final int MOST_RESERVED_VALUES = 16_384;
 
   private final Signals signals;
   private final Schema schema;
@@ -61,6 +61,7 @@ public final class BlockStructs {
     private final Struct struct = new Struct(schema);
     private final PackedColumn offsets;
     private final PackedColumn[] columns = new PackedColumn[signals.size()];
+    private final long[] row = new long[columns.length];
     private long firstSequence;
     private long firstOrigin;
     private int samples;
@@ -97,8 +98,9 @@ public final class BlockStructs {
             .put(RecordNames.RECEIVED_NS, receivedNanos);
       }
       offsets.packWord(sample.originNanos() - firstOrigin);
+      sample.copyBits(row, 0);
       for (int i = 0; i < columns.length; i++) {
-        columns[i].pack(sample, i);
+        columns[i].pack(row[i]);
       }
     }
 

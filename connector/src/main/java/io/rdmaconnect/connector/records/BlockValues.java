@@ -38,6 +38,12 @@ public final class BlockValues {
   private @Nullable Schema schema;
   private BlockLayout layout;
   private Column offsets = new Column(RecordNames.ORIGIN_OFFSETS_NS, List.of(), null);
+
+  /** Whether each column is one word a value, of its signal's type, so that none needs a check. */
+  private boolean isPlain;
+
+  private long[][] words = {};
+  private long[] row = {};
   private boolean hasSequence;
   private long firstSequence;
   private long firstOrigin;
@@ -81,7 +87,26 @@ public final class BlockValues {
     for (String name : layout.columns()) {
       columns.add(column(block, name, count));
     }
+    findPlainWords();
     return count;
+  }
+
+  private void findPlainWords() {
+    Signals signals = layout.signals();
+    if (row.length != columns.size()) {
+      row = new long[columns.size()];
+      words = new long[columns.size()][];
+    }
+    isPlain = !signals.isDeclared() || signals.size() == columns.size();
+    for (int i = 0; i < columns.size() && isPlain; i++) {
+      if (columns.get(i).values() instanceof PackedColumn packed
+          && packed.isPacked(signals.type(i))
+          && signals.type(i) != SignalType.COMPLEX) {
+        words[i] = packed.array();
+      } else {
+        isPlain = false;
+      }
+    }
   }
 
   private int readOwnFields(Object block) {
@@ -147,6 +172,13 @@ public final class BlockValues {
     into.clear().setOriginNanos(originOf(index));
     if (hasSequence) {
       into.setSequence(firstSequence + index);
+    }
+    if (isPlain) {
+      for (int i = 0; i < row.length; i++) {
+        row[i] = words[i][index];
+      }
+      into.setBits(layout.signals(), row);
+      return layout.signals();
     }
     for (int i = 0; i < columns.size(); i++) {
       Column column = columns.get(i);

@@ -57,13 +57,28 @@ public final class PackedColumn extends AbstractList<Object> implements RandomAc
     words[end++] = word;
   }
 
-  void pack(Sample sample, int signal) {
+  /** Takes a value's bits as a {@link Sample} holds them. */
+  void pack(long bits) {
     if (type == SignalType.COMPLEX) {
-      packWord(Double.doubleToRawLongBits(sample.getReal(signal)));
-      packWord(Double.doubleToRawLongBits(sample.getImaginary(signal)));
+      packWord(Double.doubleToRawLongBits(Float.intBitsToFloat((int) bits)));
+      packWord(Double.doubleToRawLongBits(Float.intBitsToFloat((int) (bits >> Integer.SIZE))));
     } else {
-      packWord(sample.bitsAs(type, signal));
+      packWord(bits);
     }
+  }
+
+  /** As {@link #packWord}, for all that remain in the buffer. */
+  public void packWords(LongBuffer more) {
+    int count = more.remaining();
+    if (end + count > words.length) {
+      words = Arrays.copyOf(words, Math.max(end + count, 2 * end));
+    }
+    more.get(words, end, count);
+    end += count;
+  }
+
+  long[] array() {
+    return words;
   }
 
   long word(int index) {

@@ -31,7 +31,10 @@ final class OffsetTracker {
     }
   }
 
-  /** Messages at consecutive positions of the link, from consecutive offsets of one partition. */
+  /**
+   * Messages at consecutive positions of the link: one from each of a partition's consecutive
+   * offsets, or all from one offset.
+   */
   private static final class Batch {
     final Partition partition;
     final long takenNanos;
@@ -39,11 +42,21 @@ final class OffsetTracker {
     long offset;
     long count;
 
+    /** The offsets from one message to the next. The second message decides. */
+    long step;
+
     Batch(Partition partition, long position, long offset, long takenNanos) {
       this.partition = partition;
       this.position = position;
       this.offset = offset;
       this.takenNanos = takenNanos;
+    }
+
+    boolean takes(long next) {
+      if (count == 1 && (next == offset || next == offset + 1)) {
+        step = next - offset;
+      }
+      return next == offset + step * count;
     }
   }
 
@@ -90,9 +103,9 @@ final class OffsetTracker {
     long offset = record.originalKafkaOffset();
     Batch batch = openBatch;
     if (batch == null
-        || offset != batch.offset + batch.count
         || record.originalKafkaPartition() != batch.partition.id.partition()
-        || !record.originalTopic().equals(batch.partition.id.topic())) {
+        || !record.originalTopic().equals(batch.partition.id.topic())
+        || !batch.takes(offset)) {
       batch = new Batch(partition(partitionOf(record)), nextPosition, offset, putNanos);
       unacknowledged.add(batch);
       openBatch = batch;
@@ -121,7 +134,7 @@ final class OffsetTracker {
     if (batch != null && batch.position < position) {
       long done = position - batch.position;
       batch.position += done;
-      batch.offset += done;
+      batch.offset += done * batch.step;
       batch.count -= done;
     }
   }

@@ -92,12 +92,15 @@ final class RecordEncoder implements AutoCloseable {
 
   private List<Header> headersOf(SinkRecord record) {
     List<Header> ofFormat = tombstone ? List.of() : values.headers();
-    List<Header> own = headerEncoder.of(record);
-    if (ofFormat.isEmpty()) {
-      return own;
+    return joined(headerEncoder.of(record), ofFormat);
+  }
+
+  private static List<Header> joined(List<Header> first, List<Header> second) {
+    if (first.isEmpty() || second.isEmpty()) {
+      return first.isEmpty() ? second : first;
     }
-    List<Header> headers = new ArrayList<>(own);
-    headers.addAll(ofFormat);
+    List<Header> headers = new ArrayList<>(first);
+    headers.addAll(second);
     return headers;
   }
 
@@ -136,8 +139,7 @@ final class RecordEncoder implements AutoCloseable {
     int more = count - sent - 1;
     if (more > 0 && protocol == Protocol.RING) {
       // This tells a peer that stores offsets that the record is not complete yet.
-      headers = new ArrayList<>(headers);
-      headers.add(new Header(RecordNames.MORE_HEADER, utf8(Integer.toString(more))));
+      headers = joined(headers, MoreHeaders.of(more));
     }
     return message.headers(headers);
   }

@@ -1,11 +1,13 @@
 package io.rdmaconnect.formats.binary;
 
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.formats.ByteSink;
 import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.SignalType;
 import io.rdmaconnect.formats.codec.Endian;
+import java.util.Arrays;
 
 /**
  * The frame of VILLASnode's infiniband node, in little-endian order.
@@ -19,8 +21,12 @@ public final class VillasInfinibandCodec extends FramedCodec {
   private static final int HEADER_BYTES = 24;
   private static final int VALUE_BYTES = 8;
 
+  private long[] words = {};
+  private final boolean hasBooleans;
+
   public VillasInfinibandCodec(FormatSettings settings) {
     super(settings);
+    hasBooleans = signals.list().stream().anyMatch(each -> each.type() == SignalType.BOOLEAN);
   }
 
   @Override
@@ -52,6 +58,14 @@ public final class VillasInfinibandCodec extends FramedCodec {
     signals.checkCount(count);
     into.setSequence(Endian.LITTLE.getLong(bytes, from));
     into.setOrigin(Endian.LITTLE.getLong(bytes, from + 8), Endian.LITTLE.getLong(bytes, from + 16));
+    if (!hasBooleans && count <= Sample.MAX_VALUES) {
+      makeRoom(count);
+      for (int i = 0; i < words.length; i++) {
+        words[i] = Bytes.getLong(bytes, from + HEADER_BYTES + VALUE_BYTES * i);
+      }
+      into.setBits(signals, words);
+      return;
+    }
     for (int i = 0; i < count; i++) {
       int at = from + HEADER_BYTES + VALUE_BYTES * i;
       SignalType type = signals.type(i);
@@ -69,8 +83,21 @@ public final class VillasInfinibandCodec extends FramedCodec {
     Endian.LITTLE.putLong(out, sample.sequence());
     Endian.LITTLE.putLong(out, sample.originSeconds());
     Endian.LITTLE.putLong(out, sample.originNanoOfSecond());
-    for (int i = 0; i < sample.size(); i++) {
-      Endian.LITTLE.putLong(out, sample.bitsAs(signals.type(i), i));
+    makeRoom(sample.size());
+    if (sample.hasTypesOf(signals)) {
+      sample.copyBits(words, 0);
+    } else {
+      Arrays.setAll(words, i -> sample.bitsAs(signals.type(i), i));
+    }
+    int at = out.claim(VALUE_BYTES * words.length);
+    for (int i = 0; i < words.length; i++) {
+      Bytes.putLong(out.array(), at + VALUE_BYTES * i, words[i]);
+    }
+  }
+
+  private void makeRoom(int values) {
+    if (words.length != values) {
+      words = new long[values];
     }
   }
 }

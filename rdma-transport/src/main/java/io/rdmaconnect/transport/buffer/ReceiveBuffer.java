@@ -1,11 +1,9 @@
 package io.rdmaconnect.transport.buffer;
 
 import io.rdmaconnect.common.Bytes;
-import io.rdmaconnect.transport.OutboundRecord;
 import io.rdmaconnect.transport.Tally;
 import io.rdmaconnect.transport.spi.NanoClock;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -36,6 +34,7 @@ public final class ReceiveBuffer {
   private final boolean dropsWhenFull;
   private final Streams streams = new Streams();
   private final WallClock clock;
+  private final FrameBatch frames;
   private final AtomicLong largeBytes = new AtomicLong();
   private long assemblingBytes;
   private final AtomicLong descriptionBytes = new AtomicLong();
@@ -47,6 +46,7 @@ public final class ReceiveBuffer {
 
   public ReceiveBuffer(int capacity, boolean dropsWhenFull, Wakers wakers, NanoClock clock) {
     this.queue = new ByteQueue(capacity, wakers.oneThread());
+    frames = new FrameBatch(queue.array);
     this.dropsWhenFull = dropsWhenFull;
     this.wakers = wakers;
     this.clock = new WallClock(clock);
@@ -118,17 +118,37 @@ public final class ReceiveBuffer {
 
   /** How many frames of this size are sure to fit, up to {@code wanted}. */
   public int frameRoom(int wanted, int frameBytes) {
-    int each = Entry.HEADER_BYTES + RecordLayout.HEADER_BYTES + Bytes.align(frameBytes);
-    int frames = Math.min(wanted, Math.max(1, queue.capacity() / 4 / each));
-    return hasRoom(each, frames * each + keptBytes()) ? frames : 0;
+    int each = Entry.HEADER_BYTES + FrameBatch.recordBytes(frameBytes);
+    int count = Math.min(wanted, Math.max(1, queue.capacity() / 4 / each));
+    return hasRoom(each, count * each + keptBytes()) ? count : 0;
   }
 
   /**
    * Takes a frame of the {@code send} protocol, or drops and counts it. The frames of one poll
-   * share its time, which saves reading the clock for each.
+   * share its time, and the user may not see them before {@link #endFrames}.
    */
   public void addFrame(
       Stream stream, MemorySegment source, long offset, int length, long polledNanos) {
+    if (frames.takes(stream, length) || openFrames(stream, length, polledNanos)) {
+      frames.add(stream.nextFramePosition++, source, offset, length);
+    } else {
+      drop(stream, 1, length, ++stream.nextFramePosition);
+    }
+  }
+
+  /** Publishes the frames that have been added. Call it after each poll. */
+  public void endFrames() {
+    Stream stream = frames.stream;
+    if (stream != null) {
+      frames.stream = null;
+      stream.counts.addQueued(frames.frames, frames.valueBytes);
+      long arrival = clock.epochNanos(frames.polledNanos);
+      commit(claimed, Entry.RECORDS, stream, Entry.HEADER_BYTES + frames.bytes(), arrival);
+    }
+  }
+
+  private boolean openFrames(Stream stream, int length, long polledNanos) {
+    endFrames();
     if (stream.nextFramePosition == 0) {
       stream.firstFrameNanos = polledNanos;
       if (!stream.reopened) {
@@ -136,20 +156,13 @@ public final class ReceiveBuffer {
       }
     }
     stream.lastFrameNanos = polledNanos;
-    long position = stream.nextFramePosition++;
-    int bytes = RecordLayout.HEADER_BYTES + Bytes.align(length);
-    int at = claimRecords(stream, bytes);
-    if (at == FULL) {
-      drop(stream, 1, length, position + 1);
-      return;
+    int first = FrameBatch.recordBytes(length);
+    int at = claimRecords(stream, first);
+    if (at != FULL) {
+      int room = queue.contiguousRoom() - Entry.HEADER_BYTES - keptBytes();
+      frames.open(stream, at, Math.max(first, room), polledNanos);
     }
-    byte[] array = queue.array;
-    RecordLayout.putHeader(array, at, position, OutboundRecord.NO_TIMESTAMP, -1, length);
-    MemorySegment.copy(
-        source, ValueLayout.JAVA_BYTE, offset, array, at + RecordLayout.HEADER_BYTES, length);
-    stream.counts.addQueued(1, length);
-    commit(
-        claimed, Entry.RECORDS, stream, Entry.HEADER_BYTES + bytes, clock.epochNanos(polledNanos));
+    return at != FULL;
   }
 
   /**
@@ -172,6 +185,7 @@ public final class ReceiveBuffer {
   }
 
   public void drop(Stream stream, long records, long valueBytes, long nextPosition) {
+    endFrames();
     if (stream.unreportedDrops == 0) {
       streamsWithDrops++;
     }
@@ -297,6 +311,8 @@ public final class ReceiveBuffer {
   }
 
   private boolean hasRoom(int length, int spare) {
+    // Nothing may be claimed or measured while a batch holds a claim.
+    endFrames();
     if (queue.hasRoom(length, spare)) {
       return true;
     }
@@ -336,6 +352,7 @@ public final class ReceiveBuffer {
   }
 
   private int claimEvent() {
+    endFrames();
     int at = queue.claim(Entry.EVENT_BYTES, 0);
     if (at == FULL) {
       throw new IllegalStateException("The room kept for events is used up");

@@ -195,14 +195,11 @@ public final class RecordLayout {
   static void put(
       OutboundRecord record, byte[] topic, long position, byte[] bytes, int at, int length) {
     byte[] key = record.key();
-    byte[] value = record.valueArray();
     int keyLength = key == null ? -1 : key.length;
     putHeader(bytes, at, position, record.timestampNanos(), keyLength, record.valueLength());
     int end = at + fixedBytes(topic.length);
-    if (value != null) {
-      System.arraycopy(value, record.valueOffset(), bytes, end, record.valueLength());
-      end += record.valueLength();
-    }
+    record.writeValue(bytes, end);
+    end += Math.max(record.valueLength(), 0);
     if (end < at + length) {
       Bytes.putInt(bytes, at + LENGTH, length);
       putAfterValue(record, topic, bytes, at, end);

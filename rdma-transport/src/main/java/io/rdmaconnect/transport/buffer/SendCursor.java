@@ -174,10 +174,28 @@ public final class SendCursor {
     return nextPosition;
   }
 
+  /** How many records from the next on lie side by side with one shape, from 1 to {@code most}. */
+  public int countAlike(int most) {
+    if (!isInQueue()) {
+      return 1;
+    }
+    int first = queue.index(next);
+    int stride = entryBytes(next);
+    long bytes =
+        Math.min(published - next, Math.min((long) most * stride, queue.capacity() - first));
+    return (RecordLayout.endOfAlike(queue.array, first, first + (int) bytes) - first) / stride;
+  }
+
   public void advance() {
+    advance(1);
+  }
+
+  /** Advances over records that {@link #countAlike} has counted. */
+  public void advance(int records) {
     int bytes = entryBytes(next);
-    mark(nextPosition++, 1, next, bytes);
-    next += bytes;
+    mark(nextPosition, records, next, bytes);
+    nextPosition += records;
+    next += (long) records * bytes;
     stalled = false;
   }
 

@@ -77,6 +77,12 @@ final class Link implements AutoCloseable {
     return work;
   }
 
+  /** Sleeps for a short time with nothing armed, so that no peer makes a system call to end it. */
+  int doze(long nanos) {
+    waiter.poll(nanos);
+    return doWork(clock.nanoTime());
+  }
+
   /** Any thread. It makes a system call only if the link sleeps. */
   void wake() {
     if (asleep) {

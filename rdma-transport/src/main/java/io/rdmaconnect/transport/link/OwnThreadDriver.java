@@ -1,6 +1,9 @@
 package io.rdmaconnect.transport.link;
 
+import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.LinkSettings;
+import io.rdmaconnect.transport.Protocol;
+import io.rdmaconnect.transport.Transport;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -47,17 +50,28 @@ final class OwnThreadDriver extends ParkingDriver {
     }
   }
 
+  /** Waking this thread would cost a sender on shared memory many times what its write does. */
+  private boolean dozes(Role role) {
+    return settings.transport() == Transport.SHM
+        && settings.protocol() == Protocol.RING
+        && role.direction() == Direction.INBOUND;
+  }
+
+  private static int rest(Link running, boolean briefly, BooleanSupplier isStopping) {
+    return briefly ? running.doze(Idler.DOZE_NANOS) : running.sleep(Long.MAX_VALUE, isStopping);
+  }
+
   private void run(Role role) {
     Throwable fault = null;
     try {
       Link running = openLink(role);
       link = running;
-      Idler idler = new Idler(settings.flow().idle(), clock.nanoTime());
+      Idler idler = new Idler(settings.flow().idle(), dozes(role), clock.nanoTime());
       BooleanSupplier isStopping = () -> stopping;
       while (!stopping) {
         long now = clock.nanoTime();
         if (running.doWork(now) > 0
-            || (!idler.pause(now) && running.sleep(Long.MAX_VALUE, isStopping) > 0)) {
+            || (!idler.pause(now) && rest(running, idler.shouldDoze(now), isStopping) > 0)) {
           idler.worked(now);
         }
       }

@@ -14,6 +14,13 @@ public non-sealed interface OutboundMessageChannel extends Channel {
   /** Copies a message into the queue. */
   void send(byte[] array, int offset, int length);
 
+  /** Copies in messages of one length, which start {@code stride} bytes apart. */
+  default void sendAlike(byte[] array, int offset, int length, int stride, int count) {
+    for (int i = 0; i < count; i++) {
+      send(array, offset + i * stride, length);
+    }
+  }
+
   /** Posts the queue. Without {@code confirm}, a message completes with a later one. */
   void flush(boolean confirm);
 

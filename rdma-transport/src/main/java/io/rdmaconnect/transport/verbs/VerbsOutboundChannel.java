@@ -75,6 +75,31 @@ final class VerbsOutboundChannel implements OutboundMessageChannel {
     lastFrame = sends.added();
   }
 
+  /**
+   * Makes one copy, to the end of the messages' buffers. Each message then lies in its own buffer
+   * or a later message's, and sends complete in order, so none is overwritten in flight.
+   */
+  @Override
+  public void sendAlike(byte[] array, int offset, int length, int apart, int count) {
+    if (apart > stride) {
+      OutboundMessageChannel.super.sendAlike(array, offset, length, apart, count);
+      return;
+    }
+    for (int sent = 0; sent < count; ) {
+      int first = (int) (sends.added() % sends.depth());
+      int adjacent = Math.min(count - sent, sends.depth() - first);
+      int bytes = (adjacent - 1) * apart + length;
+      long at = (first + adjacent) * stride - (long) adjacent * apart;
+      MemorySegment.copy(
+          array, offset + sent * apart, buffers.memory(), ValueLayout.JAVA_BYTE, at, bytes);
+      for (int i = 0; i < adjacent; i++) {
+        sends.send(buffers, at + (long) i * apart, length);
+      }
+      sent += adjacent;
+    }
+    lastFrame = sends.added();
+  }
+
   @Override
   public void flush(boolean confirm) {
     sends.post(confirm);

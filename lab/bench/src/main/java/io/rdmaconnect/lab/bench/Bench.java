@@ -52,14 +52,20 @@ final class Bench {
         new Report(
             Map.of(
                 "verbs",
-                    Objects.requireNonNullElse(
-                        System.getenv("RDMA_LAB_ADDRESS"), "Soft-RoCE, emulated"),
-                "two_hosts", options.peer() != null,
-                "processors", Runtime.getRuntime().availableProcessors(),
-                "java", Runtime.version().toString(),
-                "rounds", options.rounds(),
-"most_rounds", options.mostRounds(),
-                "seconds", options.seconds()));
+                Objects.requireNonNullElse(
+                    System.getenv("RDMA_LAB_ADDRESS"), "Soft-RoCE, emulated"),
+                "two_hosts",
+                options.peer() != null,
+                "processors",
+                Runtime.getRuntime().availableProcessors(),
+                "java",
+                Runtime.version().toString(),
+                "rounds",
+                options.rounds(),
+                "most_rounds",
+                options.mostRounds(),
+                "seconds",
+                options.seconds()));
     try (var rig = new Rig(lab, options, report.plot())) {
       for (Row row : options.rows()) {
         if (!row.group.equals(Row.VERBS)) {

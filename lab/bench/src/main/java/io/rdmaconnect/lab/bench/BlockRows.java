@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 /** Blocks of noisy samples, as the throughput examples make them, into Kafka and out of it. */
 final class BlockRows {
   private static final int FRAMES_A_READY_RECORD = 100;
-  private static final long STORED_SAMPLES = 24_000_000;
+  private static final long STORED_SAMPLES = 16_000_000;
   private static final Terms NOISY = Terms.NONE.with("waveform", Waveform.NOISY);
   private static final String CONSUMER = "consumer that counts";
 
@@ -29,7 +29,8 @@ final class BlockRows {
             () -> producer(rig),
             () -> SourceRows.source(rig, Encoding.AVRO, BlockRows::inBlocks, NOISY));
     return List.of(
-        rounds.rate("Source, Avro blocks: samples", "producer, 100 a record", Target.surelyAtLeast(1)),
+        rounds.rate(
+            "Source, Avro blocks: samples", "producer, 100 a record", Target.surelyAtLeast(1)),
         rounds.compare(
             "Source, Avro blocks: a sample in Kafka",
             "B",
@@ -40,14 +41,18 @@ final class BlockRows {
 
   /** Beside rows with as many samples in a record, and beside one sample a record. */
   static List<Comparison> json(Rig rig) {
-    Supplier<Terms> blocks = () -> SourceRows.source(rig, Encoding.JSON, BlockRows::inBlocks, NOISY);
+    Supplier<Terms> blocks =
+        () -> SourceRows.source(rig, Encoding.JSON, BlockRows::inBlocks, NOISY);
     Supplier<Terms> rows =
-        () -> SourceRows.source(rig, Encoding.JSON, it -> inBlocks(it).with("samples.layout", "rows"), NOISY);
+        () ->
+            SourceRows.source(
+                rig, Encoding.JSON, it -> inBlocks(it).with("samples.layout", "rows"), NOISY);
     Supplier<Terms> single = () -> SourceRows.source(rig, Encoding.JSON, it -> it, NOISY);
     String work = "Source, JSON blocks: samples";
     return List.of(
         WarmWorker.alternate(rig, rows, blocks).rate(work, "JSON rows", Target.atLeast(2)),
-        WarmWorker.alternate(rig, single, blocks).rate(work, "JSON, 1 a record", Target.atLeast(2)));
+        WarmWorker.alternate(rig, single, blocks)
+            .rate(work, "JSON, 1 a record", Target.atLeast(2)));
   }
 
   static List<Comparison> out(Rig rig) {
@@ -57,7 +62,9 @@ final class BlockRows {
           WarmWorker.alternate(
               rig,
               () -> consumer(rig, topic, count),
-              () -> SinkRows.sink(rig, SinkRows.config(rig, topic, Encoding.AVRO), NOISY.with("count", count)));
+              () ->
+                  SinkRows.sink(
+                      rig, SinkRows.config(rig, topic, Encoding.AVRO), NOISY.with("count", count)));
       return List.of(rounds.rate("Sink, Avro blocks: samples", CONSUMER, Target.atLeast(0.7)));
     }
   }
@@ -68,7 +75,8 @@ final class BlockRows {
       var _ = consumer(rig, topic, count);
       Rounds rounds =
           rig.alternate(1, () -> consumer(rig, topic, count), () -> export(rig, topic, count));
-      return List.of(rounds.rate("export, Avro blocks to Parquet: samples", CONSUMER, Target.atLeast(0.5)));
+      return List.of(
+          rounds.rate("export, Avro blocks to Parquet: samples", CONSUMER, Target.atLeast(0.5)));
     }
   }
 
@@ -81,7 +89,9 @@ final class BlockRows {
     long count = STORED_SAMPLES * rig.options.seconds();
     SourceRows.fill(
         rig,
-        socket -> inBlocks(SourceRows.config(rig, topic, Encoding.AVRO, socket)).with("runs.topic", "rdma-runs"),
+        socket ->
+            inBlocks(SourceRows.config(rig, topic, Encoding.AVRO, socket))
+                .with("runs.topic", "rdma-runs"),
         NOISY.with("count", count).with("run", topic.name));
     return count;
   }
@@ -95,7 +105,9 @@ final class BlockRows {
               .with("bytes", FRAMES_A_READY_RECORD * Samples.USUAL_BYTES);
       Terms sent = rig.agent("producer").run(Work.SEND, terms.with(SourceRows.timed(rig)));
       Ends.requireAll(sent.number("count"), topic.size());
-      return sent.has("rate") ? sent.with("rate", FRAMES_A_READY_RECORD * sent.decimal("rate")) : sent;
+      return sent.has("rate")
+          ? sent.with("rate", FRAMES_A_READY_RECORD * sent.decimal("rate"))
+          : sent;
     }
   }
 
@@ -103,7 +115,8 @@ final class BlockRows {
     long records = topic.size();
     Terms read =
         rig.agent("consumer")
-            .run(Work.CONSUME, Tuning.consumer(rig, SinkRows.EXAMPLE, topic).with("count", records));
+            .run(
+                Work.CONSUME, Tuning.consumer(rig, SinkRows.EXAMPLE, topic).with("count", records));
     Ends.requireAll(records, read.number("count"));
     return read.with("rate", read.decimal("rate") * (double) samples / (double) records);
   }

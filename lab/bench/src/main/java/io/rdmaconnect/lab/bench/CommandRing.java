@@ -24,8 +24,18 @@ final class CommandRing implements AutoCloseable {
     RdmaMachine machine = rig.lab.rdma();
     String address = machine.freeRdmaAddress();
     List<String> options =
-        List.of("--protocol", "ring", "--timeout", "0", "-X", "rdma.peer.timeout.ms=600000", "-X", "rdma.handshake.timeout.ms=60000");
-    receiver = machine.start(rig.commandOnVerbs(1, "receive").with("--listen", address, "--quiet", options));
+        List.of(
+            "--protocol",
+            "ring",
+            "--timeout",
+            "0",
+            "-X",
+            "rdma.peer.timeout.ms=600000",
+            "-X",
+            "rdma.handshake.timeout.ms=60000");
+    receiver =
+        machine.start(
+            rig.commandOnVerbs(1, "receive").with("--listen", address, "--quiet", options));
     sender = machine.start(rig.commandOnVerbs(0, "send").with("--connect", address, options));
     var _ = awaitReports(WARM_UP_REPORTS);
     signal("STOP");
@@ -39,7 +49,8 @@ final class CommandRing implements AutoCloseable {
     signal("STOP");
     MatchResult from = reports.get(earlier);
     MatchResult to = reports.get(earlier + 1);
-    return Terms.NONE.with("rate", (figure(to, 1) - figure(from, 1)) / (figure(to, 2) - figure(from, 2)));
+    return Terms.NONE.with(
+        "rate", (figure(to, 1) - figure(from, 1)) / (figure(to, 2) - figure(from, 2)));
   }
 
   /** Fails if the receiver has seen a gap, a repeat or a frame that it could not read. */

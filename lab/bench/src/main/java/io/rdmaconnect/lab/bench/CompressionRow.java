@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** Blocks under each of the producer's codecs: their size for three kinds of signal, and their rate. */
+/**
+ * Blocks under each of the producer's codecs: their size for three kinds of signal, and their rate.
+ */
 final class CompressionRow {
   private static final List<String> CODECS = List.of("none", "lz4", "snappy", "zstd");
 
@@ -24,9 +26,17 @@ final class CompressionRow {
       for (String codec : CODECS) {
         String name = encoding.label() + " blocks, " + codec + ": ";
         for (Waveform waveform : Waveform.values()) {
-          Terms trial = trial(rig, encoding, codec, waveform, Terms.NONE.with("count", SIZED_SAMPLES).with("millis", 60_000));
+          Terms trial =
+              trial(
+                  rig,
+                  encoding,
+                  codec,
+                  waveform,
+                  Terms.NONE.with("count", SIZED_SAMPLES).with("millis", 60_000));
           String work = name + waveform.name().toLowerCase(Locale.ROOT) + " sample";
-          lines.add(Comparison.alone(work, "B", new Series(List.of(trial.decimal("bytes"))), Target.NONE));
+          lines.add(
+              Comparison.alone(
+                  work, "B", new Series(List.of(trial.decimal("bytes"))), Target.NONE));
         }
         if (!codec.equals("none")) {
           Rounds rounds =
@@ -41,7 +51,8 @@ final class CompressionRow {
     return lines;
   }
 
-  private static Terms trial(Rig rig, Encoding encoding, String codec, Waveform waveform, Terms ofSender) {
+  private static Terms trial(
+      Rig rig, Encoding encoding, String codec, Waveform waveform, Terms ofSender) {
     return SourceRows.source(
         rig,
         encoding,

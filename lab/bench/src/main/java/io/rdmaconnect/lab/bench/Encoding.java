@@ -23,7 +23,8 @@ enum Encoding {
 
   private static final byte[] SEQUENCE = "\"sequence\":".getBytes(StandardCharsets.US_ASCII);
 
-  private static final byte[] SAMPLE_COUNT = "\"sample_count\":".getBytes(StandardCharsets.US_ASCII);
+  private static final byte[] SAMPLE_COUNT =
+      "\"sample_count\":".getBytes(StandardCharsets.US_ASCII);
 
   String label() {
     return switch (this) {

@@ -25,7 +25,9 @@ final class FrameCostRow {
     Path cm = library(rig, "librdmacm.so.1", SOURCES.resolve("memory_cm.c"));
     Path libraries = rig.lab.workspace().directory("bin");
     Command loop =
-        Command.of("frame_loop", rig.lab.compileC("frame_loop", SOURCES.resolve("frame_loop.c"), verbs))
+        Command.of(
+                "frame_loop",
+                rig.lab.compileC("frame_loop", SOURCES.resolve("frame_loop.c"), verbs))
             .with(rig.timed().number("millis"))
             .env("LD_LIBRARY_PATH", libraries);
 
@@ -36,6 +38,7 @@ final class FrameCostRow {
       Terms terms =
           rig.timed()
               .with("pipe", "link")
+              .with("impatient", true)
               .with("rdma.protocol", protocol)
               .with("rdma.idle.strategy", "spin")
               .with("at", "127.0.0.1:7471")
@@ -44,7 +47,8 @@ final class FrameCostRow {
           rig.alternate(2, () -> inC(rig, loop), () -> agent.run(Work.FRAME_COST, terms));
       for (String end : List.of("send", "receive")) {
         String work = "Processor time to %s a frame, on %s".formatted(end, protocol);
-        lines.add(rounds.compare(work, "ns", "C loop", trial -> trial.decimal(end), Target.atMost(1.5)));
+        lines.add(
+            rounds.compare(work, "ns", "C loop", trial -> trial.decimal(end), Target.atMost(1.5)));
       }
     }
     return lines;

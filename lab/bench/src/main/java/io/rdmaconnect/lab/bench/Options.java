@@ -1,7 +1,7 @@
 package io.rdmaconnect.lab.bench;
 
-import io.rdmaconnect.lab.bench.report.Series;
 import io.rdmaconnect.lab.bench.agent.Terms;
+import io.rdmaconnect.lab.bench.report.Series;
 import io.rdmaconnect.transport.LinkKey;
 import java.net.InetAddress;
 import java.util.EnumSet;
@@ -44,7 +44,7 @@ record Options(
   static Options parse(List<String> arguments) {
     Set<Row> rows = EnumSet.noneOf(Row.class);
     int rounds = Series.FEWEST_FOR_INTERVAL;
- int mostRounds = 30;
+    int mostRounds = 30;
     int seconds = 1;
     boolean profile = false;
     boolean serve = false;
@@ -72,7 +72,7 @@ record Options(
     return new Options(
         rows.isEmpty() ? possible : List.copyOf(rows),
         rounds,
- mostRounds,
+        mostRounds,
         seconds,
         profile,
         linkKeys,

@@ -1,6 +1,5 @@
 package io.rdmaconnect.lab.bench;
 
-import java.util.function.UnaryOperator;
 import io.rdmaconnect.lab.Lab;
 import io.rdmaconnect.lab.Lazy;
 import io.rdmaconnect.lab.bench.agent.Agent;
@@ -23,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** What the rows run on. Each part starts when a row first needs it. */
 final class Rig implements AutoCloseable {
@@ -129,7 +129,8 @@ final class Rig implements AutoCloseable {
   }
 
   private UnaryOperator<Command> pinned(int guestProcessor) {
-    return command -> lab.rdma().isGuest() ? command.under("taskset", "-c", guestProcessor) : command;
+    return command ->
+        lab.rdma().isGuest() ? command.under("taskset", "-c", guestProcessor) : command;
   }
 
   Worker worker() {
@@ -189,8 +190,7 @@ final class Rig implements AutoCloseable {
             .with("-cp", System.getProperty("java.class.path"), Agent.class.getName())
             .with(address.getHostString(), address.getPort())
             .with(guest ? Guest.HOST_ADDRESS : LOOPBACK.getHostAddress());
-    Program program =
-        machine.start(change.apply(command));
+    Program program = machine.start(change.apply(command));
     program.awaitLog("for jobs from");
     if (!guest) {
       profiled.add(program);

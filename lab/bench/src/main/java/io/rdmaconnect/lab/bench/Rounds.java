@@ -1,13 +1,13 @@
 package io.rdmaconnect.lab.bench;
 
-import java.util.function.Supplier;
-import java.util.ArrayList;
 import io.rdmaconnect.lab.bench.agent.Terms;
 import io.rdmaconnect.lab.bench.report.Comparison;
 import io.rdmaconnect.lab.bench.report.LatencyPlot;
 import io.rdmaconnect.lab.bench.report.Series;
 import io.rdmaconnect.lab.bench.report.Target;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import org.HdrHistogram.Histogram;
 
@@ -40,7 +40,8 @@ final class Rounds {
       String work, String unit, String peerName, ToDoubleFunction<Terms> figure, Target target) {
     while (true) {
       var line =
-          new Comparison(work, unit, series(product, figure), peerName, series(peer, figure), target);
+          new Comparison(
+              work, unit, series(product, figure), peerName, series(peer, figure), target);
       Series ratios = line.figures();
       if (peer.size() >= most || (ratios.hasInterval() && ratios.margin() <= WANTED_MARGIN)) {
         return line;

@@ -1,7 +1,5 @@
 package io.rdmaconnect.lab.bench;
 
-import java.util.stream.Stream;
-import java.util.function.Function;
 import io.rdmaconnect.lab.bench.agent.RemoteAgent;
 import io.rdmaconnect.lab.bench.agent.Samples;
 import io.rdmaconnect.lab.bench.agent.Terms;
@@ -11,7 +9,9 @@ import io.rdmaconnect.lab.bench.report.Target;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The source against itself, with ten times the samples, the peers or the signals. */
 final class ScalingRow {
@@ -26,7 +26,8 @@ final class ScalingRow {
   static List<Comparison> measure(Rig rig) {
     var base = new Load(1, 50_000, 10);
     return Stream.of(
-            compare(rig, base, new Load(1, 500_000, 10), it -> List.of(time("samples", it), heap(it))),
+            compare(
+                rig, base, new Load(1, 500_000, 10), it -> List.of(time("samples", it), heap(it))),
             compare(rig, base, new Load(10, 50_000, 10), it -> List.of(time("peers", it))),
             compare(rig, base, new Load(1, 50_000, 100), it -> List.of(time("signals", it))))
         .flatMap(List::stream)
@@ -47,12 +48,14 @@ final class ScalingRow {
         LINEAR);
   }
 
-  private static List<Comparison> compare(Rig rig, Load small, Load large, Function<Rounds, List<Comparison>> lines) {
+  private static List<Comparison> compare(
+      Rig rig, Load small, Load large, Function<Rounds, List<Comparison>> lines) {
     String socket = rig.freshSocket();
     try (var topic = new TrialTopic(rig);
         var _ = rig.worker().create(SourceRows.config(rig, topic, Encoding.JSON, socket))) {
-      return lines.apply(rig.alternate(
-          1, () -> trial(rig, topic, socket, small), () -> trial(rig, topic, socket, large)));
+      return lines.apply(
+          rig.alternate(
+              1, () -> trial(rig, topic, socket, small), () -> trial(rig, topic, socket, large)));
     }
   }
 

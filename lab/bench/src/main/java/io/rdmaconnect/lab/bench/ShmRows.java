@@ -23,7 +23,8 @@ final class ShmRows {
   static List<Comparison> rateWithLinkThreads(Rig rig) {
     Rounds rounds = stream(rig, "shm-threads", link(rig).with("threaded", true));
     String name = "shm, link threads";
-    return List.of(rounds.rate(name + ": records", AERON, Target.atLeast(1)), rounds.allocation(name));
+    return List.of(
+        rounds.rate(name + ": records", AERON, Target.atLeast(1)), rounds.allocation(name));
   }
 
   static List<Comparison> roundTrip(Rig rig) {

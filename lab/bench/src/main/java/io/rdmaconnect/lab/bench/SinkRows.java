@@ -19,7 +19,10 @@ final class SinkRows {
   static List<Comparison> throughput(Rig rig, Encoding encoding) {
     long count = (encoding == Encoding.BYTES ? 3_000_000L : 600_000L) * rig.options.seconds();
     try (var topic = new TrialTopic(rig)) {
-      SourceRows.fill(rig, socket -> SourceRows.config(rig, topic, encoding, socket), Terms.NONE.with("count", count));
+      SourceRows.fill(
+          rig,
+          socket -> SourceRows.config(rig, topic, encoding, socket),
+          Terms.NONE.with("count", count));
       Rounds rounds =
           WarmWorker.alternate(
               rig,
@@ -32,8 +35,7 @@ final class SinkRows {
   }
 
   static ConnectorConfig config(Rig rig, TrialTopic topic, Encoding encoding) {
-    return Tuning.of(
-            EXAMPLE, encoding.applyTo(rig, ConnectorConfig.sink(rig.fresh("sink"))))
+    return Tuning.of(EXAMPLE, encoding.applyTo(rig, ConnectorConfig.sink(rig.fresh("sink"))))
         .with("topics", topic.name)
         .with("header.converter", "org.apache.kafka.connect.converters.ByteArrayConverter")
         .with("key.converter", "org.apache.kafka.connect.converters.ByteArrayConverter")

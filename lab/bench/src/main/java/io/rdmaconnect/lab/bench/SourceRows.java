@@ -1,8 +1,5 @@
 package io.rdmaconnect.lab.bench;
 
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
-import io.rdmaconnect.lab.bench.agent.Samples;
 import io.rdmaconnect.lab.bench.agent.Terms;
 import io.rdmaconnect.lab.bench.agent.Work;
 import io.rdmaconnect.lab.bench.report.Comparison;
@@ -10,7 +7,8 @@ import io.rdmaconnect.lab.bench.report.Target;
 import io.rdmaconnect.lab.kafka.ConnectorConfig;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** The source in a real worker, fed over shared memory as fast as it takes samples. */
 final class SourceRows {
@@ -23,7 +21,10 @@ final class SourceRows {
 
   static List<Comparison> throughput(Rig rig, Encoding encoding) {
     Rounds rounds =
-        WarmWorker.alternate(rig, () -> noWork(rig, encoding), () -> source(rig, encoding, UnaryOperator.identity(), Terms.NONE));
+        WarmWorker.alternate(
+            rig,
+            () -> noWork(rig, encoding),
+            () -> source(rig, encoding, UnaryOperator.identity(), Terms.NONE));
     return List.of(
         rounds.rate(
             "Source, " + encoding.label() + ": records", "task with no work", Target.atLeast(0.9)));
@@ -45,13 +46,15 @@ final class SourceRows {
   }
 
   /** One trial. It gives the sender's result, and the topic's {@code bytes} for each sample. */
-  static Terms source(Rig rig, Encoding encoding, UnaryOperator<ConnectorConfig> change, Terms ofSender) {
+  static Terms source(
+      Rig rig, Encoding encoding, UnaryOperator<ConnectorConfig> change, Terms ofSender) {
     String socket = rig.freshSocket();
     try (var topic = new TrialTopic(rig)) {
       Terms sent;
       try (var _ = rig.worker().create(change.apply(config(rig, topic, encoding, socket)))) {
         // The sender's rate is that of the acknowledgements, which follow Kafka's.
-        sent = rig.agent("simulator").run(Work.SEND, sender(socket).with(timed(rig)).with(ofSender));
+        sent =
+            rig.agent("simulator").run(Work.SEND, sender(socket).with(timed(rig)).with(ofSender));
       }
       topic.requireSamples(sent.number("count"), encoding);
       return sent.with("bytes", (double) topic.bytes() / sent.decimal("count"));
@@ -84,5 +87,4 @@ final class SourceRows {
       return Terms.NONE.with("rate", topic.growthRate(length(rig)));
     }
   }
-
 }

@@ -22,7 +22,8 @@ final class StepRow {
             "-DRDMC_NO_VERBS",
             "-I" + Workspace.checkout().resolve("rdma-transport/c"),
             Workspace.checkout().resolve("lab/bench/src/main/c/step_sender.c"));
-    Terms usual = rig.timed().with("pipe", "link").with("rdma.transport", "shm").with("threaded", true);
+    Terms usual =
+        rig.timed().with("pipe", "link").with("rdma.transport", "shm").with("threaded", true);
     Rounds rounds =
         rig.alternate(
             2,
@@ -36,18 +37,32 @@ final class StepRow {
         line("C step that wakes the receiver, p99.9", "µs", rounds.peer, "p99.9", Target.NONE));
   }
 
-  private static Comparison line(String work, String unit, List<Terms> trials, String figure, Target target) {
+  private static Comparison line(
+      String work, String unit, List<Terms> trials, String figure, Target target) {
     return Comparison.alone(work, unit, Rounds.series(trials, it -> it.decimal(figure)), target);
   }
 
   private static Terms trial(Rig rig, Path sender, Terms ofReceiver) {
     String address = rig.freshSocket();
+    // A real-time loop has a core of its own.
+    String others = "1-" + (Runtime.getRuntime().availableProcessors() - 1);
     long steps = 2L * STEPS_A_SECOND * rig.options.seconds();
-    try (var receiver = rig.agent("step-far").start(Work.RECEIVE, ofReceiver.with("at", address))) {
+    try (var receiver =
+        rig.agent("step-far", java -> java.under("taskset", "-c", others))
+            .start(Work.RECEIVE, ofReceiver.with("at", address))) {
       List<String> figures =
-          rig.lab.host().run(Command.of("step_sender", sender, address, steps, STEPS_A_SECOND)).lines().toList();
+          rig.lab
+              .host()
+              .run(
+                  Command.of("step_sender", sender, address, steps, STEPS_A_SECOND)
+                      .under("taskset", "-c", 0))
+              .lines()
+              .toList();
       Ends.requireAll(steps, receiver.stop().number("count"));
-      return Terms.NONE.with("median", figures.get(0)).with("p99.9", figures.get(1)).with("faults", figures.get(2));
+      return Terms.NONE
+          .with("median", figures.get(0))
+          .with("p99.9", figures.get(1))
+          .with("faults", figures.get(2));
     }
   }
 }

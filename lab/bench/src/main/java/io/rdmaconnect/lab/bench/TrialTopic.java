@@ -1,6 +1,5 @@
 package io.rdmaconnect.lab.bench;
 
-import org.apache.kafka.clients.admin.ReplicaInfo;
 import io.rdmaconnect.lab.bench.agent.Meter;
 import io.rdmaconnect.lab.machine.Wait;
 import java.time.Duration;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.apache.kafka.clients.admin.ReplicaInfo;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -48,8 +48,17 @@ final class TrialTopic implements AutoCloseable {
 
   /** What its records take on the broker's disk. */
   long bytes() {
-    return rig.lab.topics().admin().describeLogDirs(List.of(1)).allDescriptions()
-        .toCompletionStage().toCompletableFuture().join().values().stream()
+    return rig
+        .lab
+        .topics()
+        .admin()
+        .describeLogDirs(List.of(1))
+        .allDescriptions()
+        .toCompletionStage()
+        .toCompletableFuture()
+        .join()
+        .values()
+        .stream()
         .flatMap(folders -> folders.values().stream())
         .map(folder -> folder.replicaInfos().get(partition))
         .filter(Objects::nonNull)

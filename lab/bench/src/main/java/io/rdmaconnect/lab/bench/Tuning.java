@@ -54,10 +54,10 @@ final class Tuning {
   }
 
   private static Map<String, String> overrides(String example) {
- return keys(example, ".override.");
- }
+    return keys(example, ".override.");
+  }
 
- private static Map<String, String> keys(String example, String part) {
+  private static Map<String, String> keys(String example, String part) {
     Path file = Workspace.checkout().resolve("config-examples/" + example + ".json");
     return Json.parse(TextFiles.read(file)).required("config").properties().stream()
         .filter(each -> each.getKey().contains(part))

@@ -1,8 +1,5 @@
 package io.rdmaconnect.lab.bench;
 
-import io.rdmaconnect.lab.bench.agent.Terms;
-import java.util.stream.Stream;
-import java.util.Random;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,10 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.lab.bench.agent.Check;
 import io.rdmaconnect.lab.bench.agent.Samples;
+import io.rdmaconnect.lab.bench.agent.Terms;
 import io.rdmaconnect.lab.bench.report.Comparison;
 import io.rdmaconnect.lab.bench.report.Series;
 import io.rdmaconnect.lab.bench.report.Target;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** A benchmark is worth only as much as its checks and its arithmetic. */
@@ -70,7 +70,9 @@ class JudgingTest {
     for (int rounds : new int[] {6, 9, 17, 30}) {
       int held = 0;
       for (int run = 0; run < 2000; run++) {
-        var skewed = new Series(Stream.generate(() -> Math.exp(random.nextGaussian())).limit(rounds).toList());
+        var skewed =
+            new Series(
+                Stream.generate(() -> Math.exp(random.nextGaussian())).limit(rounds).toList());
         held += skewed.low() <= 1 && 1 <= skewed.high() ? 1 : 0;
       }
       assertThat(held).as("with %d rounds", rounds).isBetween(1880, 1960);
@@ -87,7 +89,8 @@ class JudgingTest {
   void aTargetForTheWholeIntervalIsMissedByItsLowerEnd() {
     var figures = new Series(List.of(0.99, 1.1, 1.1, 1.1, 1.1, 1.1));
     assertThat(Comparison.alone("work", "", figures, Target.atLeast(1)).verdict()).isEqualTo("met");
-    assertThat(Comparison.alone("work", "", figures, Target.surelyAtLeast(1)).verdict()).isEqualTo("MISSED");
+    assertThat(Comparison.alone("work", "", figures, Target.surelyAtLeast(1)).verdict())
+        .isEqualTo("MISSED");
   }
 
   private static int roundsWithNoiseOf(double share) {

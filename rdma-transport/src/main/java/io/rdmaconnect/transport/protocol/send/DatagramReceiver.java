@@ -85,7 +85,12 @@ public final class DatagramReceiver implements Session, InboundMessageChannel.Ev
   @Override
   public int doWork(long nowNanos) {
     polledNanos = nowNanos;
-    int work = channel.poll(this, Integer.MAX_VALUE);
+    int work;
+    try {
+      work = channel.poll(this, Integer.MAX_VALUE);
+    } finally {
+      buffer.endFrames();
+    }
     long lost = channel.takeLost(nowNanos);
     if (lost != InboundMessageChannel.Datagrams.NOT_COUNTED) {
       countLosses(lost);

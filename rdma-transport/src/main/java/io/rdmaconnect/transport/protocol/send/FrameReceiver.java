@@ -49,7 +49,12 @@ public final class FrameReceiver implements Session, InboundMessageChannel.Event
       return 0;
     }
     polledNanos = nowNanos;
-    int work = channel.poll(this, most);
+    int work;
+    try {
+      work = channel.poll(this, most);
+    } finally {
+      buffer.endFrames();
+    }
     probeIfSilent(nowNanos);
     return work;
   }

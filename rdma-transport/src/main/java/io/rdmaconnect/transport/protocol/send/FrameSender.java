@@ -1,5 +1,6 @@
 package io.rdmaconnect.transport.protocol.send;
 
+import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.LinkException;
 import io.rdmaconnect.transport.LinkSettings;
 import io.rdmaconnect.transport.buffer.RecordLayout;
@@ -115,7 +116,7 @@ public final class FrameSender implements Session {
     int most = Math.min(batchSize, channel.room());
     int count = 0;
     cursor.lookForRecords();
-    for (; count < most && cursor.hasNext(); count++) {
+    while (count < most && cursor.hasNext()) {
       byte[] array = cursor.array();
       int record = cursor.start();
       int length = RecordLayout.valueLength(array, record);
@@ -123,8 +124,11 @@ public final class FrameSender implements Session {
           || !pacer.admit(nowNanos, RecordLayout.timestamp(array, record))) {
         break;
       }
-      channel.send(array, RecordLayout.valueStart(array, record), length);
-      cursor.advance();
+      int alike = pacer.isUnpaced() ? cursor.countAlike(most - count) : 1;
+      int stride = Bytes.align(RecordLayout.length(array, record));
+      channel.sendAlike(array, RecordLayout.valueStart(array, record), length, stride, alike);
+      cursor.advance(alike);
+      count += alike;
     }
     if (most == 0 && cursor.hasNext()) {
       cursor.stall();

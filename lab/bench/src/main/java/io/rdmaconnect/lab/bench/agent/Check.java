@@ -1,7 +1,7 @@
 package io.rdmaconnect.lab.bench.agent;
 
-import org.jspecify.annotations.Nullable;
 import io.rdmaconnect.common.Bytes;
+import org.jspecify.annotations.Nullable;
 
 /** Counts samples, and throws at one that is damaged, doubled or out of order. */
 public final class Check {

@@ -5,8 +5,8 @@ import java.lang.management.ThreadMXBean;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Both ends of a link on one thread, which sends a burst and then receives it. {@code
- * frame_loop.c} does the same in C.
+ * Both ends of a link on one thread, which sends a burst and then receives it. {@code frame_loop.c}
+ * does the same in C.
  */
 final class FrameCost {
   private static final int BURST = 64;

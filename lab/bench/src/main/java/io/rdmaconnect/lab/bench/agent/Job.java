@@ -1,10 +1,10 @@
 package io.rdmaconnect.lab.bench.agent;
 
-import org.jspecify.annotations.Nullable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** A job as the agent that runs it sees it. */
 final class Job {

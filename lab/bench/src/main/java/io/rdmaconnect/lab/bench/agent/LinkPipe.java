@@ -1,8 +1,6 @@
 package io.rdmaconnect.lab.bench.agent;
 
 import io.rdmaconnect.lab.machine.Wait;
-import java.util.Map;
-import java.util.List;
 import io.rdmaconnect.transport.Description;
 import io.rdmaconnect.transport.Direction;
 import io.rdmaconnect.transport.Inbound;
@@ -17,6 +15,8 @@ import io.rdmaconnect.transport.OutboundRecord;
 import io.rdmaconnect.transport.Protocol;
 import io.rdmaconnect.transport.Resume;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +29,7 @@ final class LinkPipe implements Pipe, InboundHandler {
 
   private final Check check;
   private final boolean isNamedRun;
+  private final Duration pollWait;
   private final OutboundRecord record = new OutboundRecord();
   private final @Nullable Inbound inbound;
   private final @Nullable Outbound outbound;
@@ -37,6 +38,7 @@ final class LinkPipe implements Pipe, InboundHandler {
 
   LinkPipe(Terms terms, Check check) {
     this.check = check;
+    pollWait = terms.has("impatient") ? Duration.ZERO : WAIT;
     isNamedRun = terms.has("run");
     boolean threaded = terms.has("threaded");
     inbound =
@@ -105,7 +107,7 @@ final class LinkPipe implements Pipe, InboundHandler {
 
   @Override
   public int poll() {
-    int events = Objects.requireNonNull(inbound).poll(this, POLL_LIMIT, WAIT);
+    int events = Objects.requireNonNull(inbound).poll(this, POLL_LIMIT, pollWait);
     if (events > 0 && stream != null) {
       stream.acknowledge(nextPosition);
     }

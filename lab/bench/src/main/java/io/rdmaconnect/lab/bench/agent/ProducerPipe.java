@@ -1,7 +1,5 @@
 package io.rdmaconnect.lab.bench.agent;
 
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -19,7 +17,9 @@ final class ProducerPipe implements Pipe, Callback {
   private volatile @Nullable Exception failure;
 
   ProducerPipe(Terms terms) {
-    producer = new KafkaProducer<>(terms.under("producer."), new ByteArraySerializer(), new ByteArraySerializer());
+    producer =
+        new KafkaProducer<>(
+            terms.under("producer."), new ByteArraySerializer(), new ByteArraySerializer());
     topic = terms.text("topic");
   }
 

@@ -1,7 +1,7 @@
 package io.rdmaconnect.lab.bench.agent;
 
-import java.util.function.LongFunction;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongFunction;
 
 /** The two ends of a stream of samples. */
 final class Streaming {

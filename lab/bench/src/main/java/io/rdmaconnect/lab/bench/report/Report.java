@@ -12,9 +12,11 @@ import java.util.Map;
 
 /** Prints each line as it is measured, and keeps all for the files. */
 public final class Report {
-  private static final String LINE = "| %-46s | %-9s | %-13s | %-22s | %-13s | %-20s | %6s | %-8s | %-6s |";
+  private static final String LINE =
+      "| %-46s | %-9s | %-13s | %-22s | %-13s | %-20s | %6s | %-8s | %-6s |";
   private static final String HEADING =
-      LINE.formatted("Work", "Unit", "Product", "Peer", "Peer's figure", "Ratio", "Rounds", "Target", "");
+      LINE.formatted(
+          "Work", "Unit", "Product", "Peer", "Peer's figure", "Ratio", "Rounds", "Target", "");
 
   private final List<String> table = new ArrayList<>();
   private final List<Map<String, Object>> results = new ArrayList<>();
@@ -43,7 +45,7 @@ public final class Report {
             line.peerName(),
             peer == null ? "" : text(peer),
             peer == null ? "" : ratio(line.figures()),
- line.product().rounds().size(),
+            line.product().rounds().size(),
             line.target().text(),
             line.verdict()));
     Map<String, Object> result = new LinkedHashMap<>();
@@ -87,7 +89,15 @@ public final class Report {
   }
 
   private static Map<String, Object> json(Series series) {
-    return Map.of("median", series.median(), "low", series.low(), "high", series.high(), "rounds", series.rounds());
+    return Map.of(
+        "median",
+        series.median(),
+        "low",
+        series.low(),
+        "high",
+        series.high(),
+        "rounds",
+        series.rounds());
   }
 
   private static String text(Series series) {
@@ -96,11 +106,18 @@ public final class Report {
         median >= 1e6
             ? digits(median / 1e6) + " M"
             : median >= 1e3 ? digits(median / 1e3) + " k" : digits(median);
-    return median == 0 || !series.hasInterval() ? figure : figure + " ±" + Math.round(100 * series.margin()) + "%";
+    return median == 0 || !series.hasInterval()
+        ? figure
+        : figure + " ±" + Math.round(100 * series.margin()) + "%";
   }
 
   private static String ratio(Series ratios) {
-    return String.format(Locale.ROOT, ratios.hasInterval() ? "%.2f (%.2f to %.2f)" : "%.2f", ratios.median(), ratios.low(), ratios.high());
+    return String.format(
+        Locale.ROOT,
+        ratios.hasInterval() ? "%.2f (%.2f to %.2f)" : "%.2f",
+        ratios.median(),
+        ratios.low(),
+        ratios.high());
   }
 
   private static String digits(double number) {

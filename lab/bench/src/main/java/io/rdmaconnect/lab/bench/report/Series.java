@@ -40,8 +40,8 @@ public record Series(List<Double> rounds) {
   }
 
   /**
-   * How many rounds lie outside the interval at each end. Each round falls below the true median
-   * as a coin falls, so this assumes nothing about the shape of the noise.
+   * How many rounds lie outside the interval at each end. Each round falls below the true median as
+   * a coin falls, so this assumes nothing about the shape of the noise.
    */
   private int leftOut() {
     int count = rounds.size();
