@@ -35,6 +35,7 @@
     <kafka.version>4.4.0</kafka.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone>
+    <duckdb.version>1.5.6.0</duckdb.version>
   </properties>
 
   <dependencyManagement>

@@ -50,7 +50,7 @@
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
-      <version>1.5.6.0</version>
+      <version>${duckdb.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -119,7 +119,7 @@ public enum LinkKey implements Declared {
   IDLE_STRATEGY(
       Group.FLOW.key("rdma.idle.strategy", oneOf("backoff", "spin", "sleep"), "backoff"),
       "What the link's thread does with no work. backoff spins, yields, then sleeps until the"
-          + " device wakes it. spin keeps a core busy, for the lowest latency. sleep sleeps at once."),
+          + " device wakes it. As a ring's receiver on shm it first polls for 2 ms between short sleeps, which spares the sender a system call. spin keeps a core busy, for the lowest latency. sleep sleeps at once."),
 
   MAX_SEND_WRS(
       Group.QUEUES.key("rdma.qp.max.send.wrs", integer(2, 32_768), null),

@@ -75,7 +75,7 @@ final class ParquetPage {
     byte[] levels;
     try (var encoder =
         new RunLengthBitPackingHybridValuesWriter(
-            1, 64, words.length, HeapByteBufferAllocator.getInstance())) {
+            1, 64, Math.max(64, words.length), HeapByteBufferAllocator.getInstance())) {
       for (int row = 0; row < rows; row++) {
         encoder.writeInteger(emptyRows.get(row) ? 0 : 1);
       }

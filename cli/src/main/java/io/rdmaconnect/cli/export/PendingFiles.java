@@ -39,15 +39,11 @@ final class PendingFiles implements AutoCloseable {
     return parts.getLast();
   }
 
-  /** Where to write what is to become the target. */
-  Path reserve(Path target) {
+  /** Opens what is to become the target. */
+  OutputStream create(Path target) throws IOException {
     Path part = scratch();
     partsByTarget.put(target, part);
-    return part;
-  }
-
-  OutputStream create(Path target) throws IOException {
-    return open(reserve(target));
+    return open(part);
   }
 
   OutputStream open(Path part) throws IOException {
@@ -57,7 +53,7 @@ final class PendingFiles implements AutoCloseable {
     return streams.getLast();
   }
 
-  /** Gives the files their names, in the order in which they were reserved. */
+  /** Gives the files their names, in the order in which they were created. */
   List<Path> commit() throws IOException {
     for (OutputStream stream : streams) {
       stream.close();

@@ -12,6 +12,7 @@ final class RepeatFilter {
 
   private boolean hasStarted;
   private boolean hasWrapped;
+  private boolean isAmongRepeats;
   private long restarts;
   private long sequence;
   private long origin;
@@ -37,7 +38,8 @@ final class RepeatFilter {
   /** In a format with no sequence, the source numbers all samples of one message alike. */
   private boolean isFromTheSameMessage(StoredSample next) {
     long nextOrigin = next.sample.originNanos();
-    return nextOrigin > origin || (nextOrigin == 0 && origin == 0 && next.arrivalNanos == arrival);
+    return nextOrigin > origin
+        || (nextOrigin == 0 && origin == 0 && !isAmongRepeats && next.arrivalNanos == arrival);
   }
 
   /** A count that wraps falls to less than half, and the time goes on. */
@@ -49,7 +51,13 @@ final class RepeatFilter {
             || (next.sample.originNanos() > origin && sequence >= Byte.MAX_VALUE));
   }
 
+  /** Notes a repeat. A copy of the last sample taken may follow it, which no time would show. */
+  void skip() {
+    isAmongRepeats = true;
+  }
+
   void take(StoredSample next) {
+    isAmongRepeats = false;
     hasWrapped = hasStarted && next.restarts == restarts && (hasWrapped || wraps(next));
     hasStarted = true;
     restarts = next.restarts;

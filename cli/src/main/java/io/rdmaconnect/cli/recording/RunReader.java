@@ -40,6 +40,7 @@ final class RunReader implements AutoCloseable {
       if (step > next.markedGap && cursors.size() == 1 && next.offset >= inOrderUntil) {
         seekFilling(cursors.getFirst(), next.offset, step);
       } else if (step == RepeatFilter.REPEAT) {
+        filter.skip();
         repeats++;
       } else {
         filter.take(next);

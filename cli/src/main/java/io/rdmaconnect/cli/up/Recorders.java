@@ -16,6 +16,13 @@ final class Recorders {
   static final String ON_SOCKET = "lab";
   static final String ON_FABRIC = "lab-rdma";
 
+  /** As in the throughput example, but in JSON, since there is no registry. */
+  private static final Map<String, String> IN_BLOCKS =
+      Map.of(
+          "samples.per.record", "1000",
+          "samples.layout", "columns",
+          "producer.override.compression.type", "lz4");
+
   private Recorders() {}
 
   static List<ConnectorConfig> of(Path socket, boolean hasActivePort, int rdmaPort) {
@@ -55,8 +62,8 @@ final class Recorders {
   }
 
   private static ConnectorConfig source(String name, String transport, String listen) {
-    return new ConnectorConfig(
-        name,
+    Map<String, String> keys = new TreeMap<>(IN_BLOCKS);
+    keys.putAll(
         Map.of(
             "name", name,
             "connector.class", "io.rdmaconnect.connector.RdmaSourceConnector",
@@ -67,5 +74,6 @@ final class Recorders {
             "topic", "lab.${stream}",
             "runs.topic", "rdma-runs",
             "exactly.once.support", "required"));
+    return new ConnectorConfig(name, keys);
   }
 }

@@ -30,7 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What each kind of file holds. DuckDB reads the Parquet files in the integration tests. */
+/** What each kind of file holds. Parquet has a test of its own. */
 class FilesTest {
   private static final long ZERO = 1_700_000_000_000_000_000L;
   private static final Streams.Stream RIG =

@@ -193,6 +193,13 @@ class RecordingTest {
   }
 
   @Example
+  void aBatchWithNoTimesThatWasWrittenTwiceIsReadOnce() {
+    LongStream.of(5, 6, 7, 5, 6, 7, 8, 8).forEach(n -> write("untimed", 8, n, 0, n, 0));
+
+    assertThat(read("--topic lab")).hasSize(5);
+  }
+
+  @Example
   void aSequenceThatWrapsIsNoRepeat() {
     LongStream.of(0, 1, 2, 3, 0, 1, 2, 3, 4)
         .forEach(n -> write("rig", 7, (n - 2) & 0xFFFF_FFFFL, n, n, 0));

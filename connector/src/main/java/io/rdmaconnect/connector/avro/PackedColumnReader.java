@@ -2,6 +2,7 @@ package io.rdmaconnect.connector.avro;
 
 import io.rdmaconnect.connector.records.PackedColumn;
 import io.rdmaconnect.formats.SignalType;
+import java.io.EOFException;
 import java.io.IOException;
 import org.apache.avro.Schema;
 import org.apache.kafka.connect.data.Field;
@@ -16,8 +17,6 @@ final class PackedColumnReader {
 
   /** The array's place in its union with null. */
   private final int branch;
-
-  private int lastSize;
 
   private PackedColumnReader(SignalType type, int branch) {
     this.type = type;
@@ -38,15 +37,19 @@ final class PackedColumnReader {
     if (branch != NO_UNION && in.readChoice(2) != branch) {
       return;
     }
-    // Most blocks are as long as the last, and no value takes less than a byte.
-    int expected = Math.min(lastSize, in.remaining());
-    var column = new PackedColumn(type, field.schema().valueSchema(), expected);
+    var column = new PackedColumn(type, field.schema().valueSchema(), 0);
     block.put(field, column);
     in.readBlocks(count -> readValues(in, column, count));
-    lastSize = column.size();
   }
 
   private void readValues(AvroInput in, PackedColumn column, int count) throws IOException {
+    // No value takes less than a byte.
+    if (count > in.remaining()) {
+      throw new EOFException();
+    }
+    if (type == SignalType.INTEGER || type == SignalType.BOOLEAN) {
+      column.reserve(count);
+    }
     switch (type) {
       case FLOAT, COMPLEX ->
           column.packWords(in.readDoubles((long) count * PackedColumn.wordsPerValue(type)));

@@ -64,6 +64,7 @@ public final class BlockStructs {
     private final long[] row = new long[columns.length];
     private long firstSequence;
     private long firstOrigin;
+    private long firstArrival;
     private int samples;
 
     Block(int reserved) {
@@ -81,10 +82,13 @@ public final class BlockStructs {
 
     /** A reader finds each sequence and time by adding to the first, so both sums must be right. */
     @Override
-    public boolean takes(Sample sample) {
+    public boolean takes(Sample sample, long receivedNanos) {
       long offset = sample.originNanos() - firstOrigin;
       boolean offsetFits = (offset < 0) == (sample.originNanos() < firstOrigin);
-      return samples == 0 || (sample.sequence() == firstSequence + samples && offsetFits);
+      // A block has one time of arrival, which is all the time that a sample with no origin has.
+      boolean keepsTime = offset != 0 || firstOrigin != 0 || receivedNanos == firstArrival;
+      return samples == 0
+          || (sample.sequence() == firstSequence + samples && offsetFits && keepsTime);
     }
 
     @Override
@@ -92,6 +96,7 @@ public final class BlockStructs {
       if (samples++ == 0) {
         firstSequence = sample.sequence();
         firstOrigin = sample.originNanos();
+        firstArrival = receivedNanos;
         struct
             .put(RecordNames.SEQUENCE, firstSequence)
             .put(RecordNames.ORIGIN_NS, firstOrigin)

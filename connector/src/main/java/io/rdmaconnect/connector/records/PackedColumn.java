@@ -70,11 +70,15 @@ public final class PackedColumn extends AbstractList<Object> implements RandomAc
   /** As {@link #packWord}, for all that remain in the buffer. */
   public void packWords(LongBuffer more) {
     int count = more.remaining();
-    if (end + count > words.length) {
-      words = Arrays.copyOf(words, Math.max(end + count, 2 * end));
-    }
+    reserve(count);
     more.get(words, end, count);
     end += count;
+  }
+
+  public void reserve(int moreWords) {
+    if (end + moreWords > words.length) {
+      words = Arrays.copyOf(words, Math.max(end + moreWords, 2 * end));
+    }
   }
 
   long[] array() {

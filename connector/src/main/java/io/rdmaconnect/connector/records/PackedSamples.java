@@ -51,7 +51,7 @@ public final class PackedSamples extends AbstractList<Struct> implements RandomA
   }
 
   @Override
-  public boolean takes(Sample sample) {
+  public boolean takes(Sample sample, long receivedNanos) {
     return true;
   }
 

@@ -6,7 +6,7 @@ import org.apache.kafka.connect.data.SchemaAndValue;
 /** The samples that the source collects for one record, as rows or as columns. */
 public interface SampleGroup {
   /** Whether this sample can follow the others in the same record. */
-  boolean takes(Sample sample);
+  boolean takes(Sample sample, long receivedNanos);
 
   /** Copies in a sample that it takes, and that conforms to the signals. */
   void pack(Sample sample, long receivedNanos);

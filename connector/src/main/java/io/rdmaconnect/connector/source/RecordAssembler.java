@@ -77,9 +77,9 @@ final class RecordAssembler {
       this.offset = offset;
     }
 
-    boolean takes(RecordShape next, Sample sample, long bound) {
+    boolean takes(RecordShape next, Sample sample, long sampleArrival, long bound) {
       return shape.equals(next)
-          && samples.takes(sample)
+          && samples.takes(sample, sampleArrival)
           && partition.limit.allows(convertedBound + bound);
     }
   }
@@ -197,7 +197,7 @@ final class RecordAssembler {
     long heapBytes = SAMPLE_HEAP_BYTES + shape.packedHeapBytes(sample);
     long bound = shape.sizes().sampleBound(sample.size());
     // Headers describe a record's first sample, so a gap or a repeat starts a new record.
-    if (step != 0 || (open != null && !open.takes(shape, sample, bound))) {
+    if (step != 0 || (open != null && !open.takes(shape, sample, arrival, bound))) {
       flush();
     }
     if (open == null) {

@@ -2,6 +2,7 @@ package io.rdmaconnect.connector.avro;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
 import io.rdmaconnect.connector.records.BlockStructs;
 import io.rdmaconnect.connector.records.BlockValues;
 import io.rdmaconnect.connector.records.PackedColumn;
@@ -13,13 +14,17 @@ import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.SignalType;
 import io.rdmaconnect.formats.Signals;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.storage.Converter;
@@ -105,6 +110,31 @@ class BlockConversionTest {
     }
     assertThat(new AvroWriter(id, type).write(plain)).isEqualTo(bytes);
     assertThat(read).isEqualTo(plain);
+  }
+
+  @Test
+  void aBlocksArraysTakeHeapOnlyForWhatTheyHold() throws IOException {
+    SchemaBuilder fields = SchemaBuilder.struct().name("io.rdmaconnect.SampleBlock");
+    for (int i = 0; i < 50; i++) {
+      fields.field("b" + i, SchemaBuilder.array(Schema.BOOLEAN_SCHEMA).optional().build());
+    }
+    Schema schema = fields.build();
+    List<Boolean> full = Collections.nCopies(100_000, true);
+    try (var registry = new FakeRegistry();
+        Converter converter = registry.converter("schema.mapping", "basic")) {
+      var last = new Struct(schema);
+      for (Field field : schema.fields()) {
+        var _ = through(converter, new SchemaAndValue(schema, new Struct(schema).put(field, full)));
+        last.put(field, field.index() == 49 ? full : List.of());
+      }
+      byte[] bytes = converter.fromConnectData("t", schema, last);
+
+      var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+      long before = threads.getCurrentThreadAllocatedBytes();
+      assertThat(((Struct) converter.toConnectData("t", bytes).value()).getArray("b49"))
+          .hasSize(100_000);
+      assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(20L * bytes.length);
+    }
   }
 
   @Test

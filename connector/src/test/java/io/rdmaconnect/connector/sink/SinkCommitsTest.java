@@ -12,8 +12,10 @@ import io.rdmaconnect.connector.FlakyConverter;
 import io.rdmaconnect.connector.sink.FakeOutbound.Sent;
 import io.rdmaconnect.transport.PartitionPosition;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -81,6 +83,27 @@ class SinkCommitsTest {
       assertThat(worker.commit()).isEmpty();
       link.acknowledge(1);
       assertThat(worker.commit()).containsEntry(P0, 1L);
+    }
+  }
+
+  @Test
+  void theCommitFollowsEachAcknowledgementHoweverManySamplesARecordHas() {
+    var random = new SplittableRandom(17);
+    int[] sizes = random.ints(200, -2, 5).map(size -> Math.max(1, size)).toArray();
+    sizes[100] = 4100;
+    for (int size : sizes) {
+      topic.append(P0, null, null, Collections.nCopies(size, Map.of("values", List.of(1.0))));
+    }
+    try (var worker = SinkWorker.on(link, topic).poll()) {
+      for (int offset = 0; offset < sizes.length; offset++) {
+        for (int more = sizes[offset] - 1; more >= 0; more--) {
+          assertThat(link.held.iterator().next().header("rdma.more"))
+              .isEqualTo(more == 0 ? null : Integer.toString(more));
+          assertThat(worker.commit().getOrDefault(P0, 0L)).isEqualTo(offset);
+          link.acknowledge(1);
+        }
+      }
+      assertThat(worker.commit()).containsEntry(P0, 200L);
     }
   }
 

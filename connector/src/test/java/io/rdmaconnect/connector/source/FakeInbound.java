@@ -96,12 +96,26 @@ final class FakeInbound implements Inbound {
       this.counters = counters;
     }
 
+    /** Its messages all arrive at one time, as those of one poll do. */
+    Peer together() {
+      together = true;
+      return this;
+    }
+
     Peer send(byte[] value) {
       return send(null, value, List.of(), OutboundRecord.NO_TIMESTAMP);
     }
 
     Peer send(byte[] key, byte[] value, List<Header> headers, long timestampNanos) {
-      var message = new Message(position++, key, value, headers, timestampNanos);
+      var message =
+          new Message(
+              position,
+              key,
+              value,
+              headers,
+              timestampNanos,
+              ARRIVAL_NANOS + (together ? 0 : position));
+      position++;
       counters.received++;
       counters.bytes += Math.max(0, message.valueLength());
       events.add(
@@ -188,14 +202,14 @@ final class FakeInbound implements Inbound {
 
   @SuppressWarnings("ArrayRecordComponent")
   private record Message(
-      long position, byte[] key, byte[] value, List<Header> headers, long timestampNanos)
+      long position,
+      byte[] key,
+      byte[] value,
+      List<Header> headers,
+      long timestampNanos,
+      long receivedNanos)
       implements InboundRecord {
     private static final int PADDING = 3;
-
-    @Override
-    public long receivedNanos() {
-      return ARRIVAL_NANOS + position;
-    }
 
     @Override
     public byte[] array() {

@@ -74,6 +74,20 @@ class SourceBlocksTest {
   }
 
   @Test
+  void samplesWithNoTimeKeepTheirOwnTimesOfArrival() {
+    try (var rig = rig("signals=1f")) {
+      FakeInbound.Peer peer = rig.connect("rig", 1, 0);
+      for (int n = 0; n < 3; n++) {
+        peer.send(frame("1f", new Sample().setSequence(n).addFloat(n)));
+      }
+
+      assertThat(rig.deliver())
+          .map(it -> ((Struct) it.value()).getInt64("received_ns") - FakeInbound.ARRIVAL_NANOS)
+          .containsExactly(0L, 1L, 2L);
+    }
+  }
+
+  @Test
   void aGapARepeatAndARestartEachEndABlock() {
     try (var rig = rig()) {
       FakeInbound.Peer peer = rig.connect("rig", 1, 0);

@@ -1,6 +1,7 @@
 package io.rdmaconnect.transport.buffer;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.transport.Header;
@@ -109,6 +110,28 @@ class SendBufferTest {
     }
   }
 
+  @Example
+  void aValueIsWrittenInItsPlaceAndAWriterThatThrowsAddsNothing() {
+    SendBuffer buffer = buffer(false);
+    var cursor = new SendCursor(buffer, Outbound.Reconnect.RESEND);
+    var record = new OutboundRecord();
+    List<Integer> lengths = List.of(13, 0, CAPACITY / 2, 104);
+    for (int length : lengths) {
+      byte filling = (byte) buffer.offered();
+      record.value(
+          length,
+          (_, _) -> {
+            throw new ArithmeticException();
+          });
+      assertThatThrownBy(() -> buffer.tryOffer(record)).isInstanceOf(ArithmeticException.class);
+      record.value(length, (array, at) -> Arrays.fill(array, at, at + length, filling));
+      assertThat(buffer.tryOffer(record)).isTrue();
+    }
+
+    lengths.forEach(_ -> sendSome(cursor, lengths, 0));
+    assertThat(cursor.position()).isEqualTo(buffer.offered()).isEqualTo(lengths.size());
+  }
+
   private static void sendSome(SendCursor cursor, List<Integer> lengths, int room) {
     cursor.lookForRecords();
     if (!cursor.hasNext()) {
@@ -117,8 +140,13 @@ class SendBufferTest {
     byte[] array = cursor.array();
     int at = cursor.start();
     long position = cursor.position();
-    if (cursor.advanceBatch(room) == 0) {
-      cursor.advance();
+    if (room % 2 == 0 || cursor.advanceBatch(room) == 0) {
+      int most = 1 + room % 200;
+      int alike = cursor.countAlike(most);
+      assertThat(lengths.subList((int) position, (int) position + alike))
+          .hasSizeBetween(1, most)
+          .containsOnly(lengths.get((int) position));
+      cursor.advance(alike);
     }
     for (; position < cursor.position(); position++) {
       int from = RecordLayout.valueStart(array, at);

@@ -15,6 +15,7 @@ import io.rdmaconnect.transport.RecordRefusedException;
 import io.rdmaconnect.transport.StreamCounters;
 import java.time.Duration;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -54,6 +55,31 @@ class FramesTest extends LinkFixture {
         .hasSize(3)
         .containsOnly(IntStream.range(0, 500).boxed().toList());
     assertThat(got.streams.getFirst().name()).isEqualTo(TestDevice.host());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {128, 192, 4096})
+  void framesOfOneLengthStayWholeWhileThePeerHoldsThemBack(int bufferBytes) {
+    String address = TestDevice.newAddress();
+    Inbound inbound = listening(address, "rdma.qp.max.recv.wrs=4");
+    Outbound outbound =
+        dialling(
+            address,
+            "rdma.max.record.bytes=" + bufferBytes,
+            "rdma.inline.enabled=false",
+            "rdma.qp.max.send.wrs=13",
+            "rdma.signal.interval=2");
+    byte[][] frames = new byte[300][104];
+    var random = new SplittableRandom(bufferBytes);
+    for (byte[] frame : frames) {
+      random.nextBytes(frame);
+      assertThat(outbound.append(new OutboundRecord().value(frame))).isTrue();
+    }
+    outbound.flush();
+
+    Collector got = new Collector();
+    got.pollFor(inbound, frames.length);
+    assertThat(got.records).map(Collector.Got::value).containsExactly(frames);
   }
 
   @Test

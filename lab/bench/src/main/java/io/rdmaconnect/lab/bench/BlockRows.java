@@ -96,12 +96,10 @@ final class BlockRows {
     return count;
   }
 
-  /** It does not compress, whatever the example does: its one record would shrink to nothing. */
   private static Terms producer(Rig rig) {
     try (var topic = new TrialTopic(rig)) {
       Terms terms =
           Tuning.producer(rig, SourceRows.EXAMPLE, topic)
-              .with("producer.compression.type", "none")
               .with("bytes", FRAMES_A_READY_RECORD * Samples.USUAL_BYTES);
       Terms sent = rig.agent("producer").run(Work.SEND, terms.with(SourceRows.timed(rig)));
       Ends.requireAll(sent.number("count"), topic.size());

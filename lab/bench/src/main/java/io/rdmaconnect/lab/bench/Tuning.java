@@ -7,12 +7,19 @@ import io.rdmaconnect.lab.machine.TextFiles;
 import io.rdmaconnect.lab.machine.Workspace;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
  * Kafka's client settings, read from {@code config-examples/} so that those are what is measured.
  */
 final class Tuning {
+  /**
+   * Only blocks get it. The other rows and all peers repeat one value, which would shrink to
+   * nothing.
+   */
+  private static final String COMPRESSION = "producer.override.compression.type";
+
   private Tuning() {}
 
   /** Gives a connector the client overrides of an example. */
@@ -24,10 +31,11 @@ final class Tuning {
     return tuned;
   }
 
-  /** Gives a source the example's blocks. */
+  /** Gives a source the example's blocks, and their compression. */
   static ConnectorConfig inBlocks(String example, ConnectorConfig config) {
     ConnectorConfig tuned = config;
-    for (Map.Entry<String, String> each : keys(example, "samples.").entrySet()) {
+    for (Map.Entry<String, String> each :
+        keys(example, key -> key.startsWith("samples.") || key.equals(COMPRESSION)).entrySet()) {
       tuned = tuned.with(each.getKey(), each.getValue());
     }
     return tuned;
@@ -54,13 +62,13 @@ final class Tuning {
   }
 
   private static Map<String, String> overrides(String example) {
-    return keys(example, ".override.");
+    return keys(example, key -> key.contains(".override.") && !key.equals(COMPRESSION));
   }
 
-  private static Map<String, String> keys(String example, String part) {
+  private static Map<String, String> keys(String example, Predicate<String> wanted) {
     Path file = Workspace.checkout().resolve("config-examples/" + example + ".json");
     return Json.parse(TextFiles.read(file)).required("config").properties().stream()
-        .filter(each -> each.getKey().contains(part))
+        .filter(each -> wanted.test(each.getKey()))
         .collect(Collectors.toMap(Map.Entry::getKey, each -> each.getValue().asText()));
   }
 }

@@ -12,8 +12,14 @@ import io.rdmaconnect.transport.buffer.ReceiveCursor;
 import io.rdmaconnect.transport.buffer.Wakers;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FrameReceiverTest {
   private static final int MORE_THAN_FIT = 2000;
@@ -127,6 +133,50 @@ class FrameReceiverTest {
     assertThat(user.records)
         .extracting(got -> user.streams.indexOf(got.stream()))
         .containsExactly(0, 0, 1, 2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void framesOfAnyLengthAreWholeOrCountedHoweverThePollsFall(boolean drops) {
+    var random = new SplittableRandom(17);
+    start(drops);
+    List<byte[]> frames = new ArrayList<>();
+    for (int step = 0; step < 2000; step++) {
+      for (int left = random.nextInt(12); left > 0; left--) {
+        byte[] frame = new byte[random.nextInt(random.nextInt(8) == 0 ? 4097 : 200)];
+        random.nextBytes(frame);
+        frames.add(frame);
+        channel.arrived.add(frame);
+      }
+      receiver.doWork(nowNanos);
+      cursor.read(user, random.nextInt(10));
+    }
+    while (cursor.read(user, Integer.MAX_VALUE) + buffer.doWork() + receiver.doWork(nowNanos)
+        > 0) {}
+
+    assertThat(user.dropped > 0).isEqualTo(drops);
+    assertThat(user.records.size() + user.dropped).isEqualTo(frames.size());
+    assertThat(user.records).map(Collector.Got::position).isSorted().doesNotHaveDuplicates();
+    assertThat(user.records)
+        .allMatch(got -> Arrays.equals(got.value(), frames.get((int) got.position())));
+    assertThat(buffer.streams().counters().getFirst().bytes())
+        .isEqualTo(frames.stream().mapToLong(frame -> frame.length).sum());
+  }
+
+  @Test
+  void aRejectedFrameIsReportedBetweenItsNeighbours() {
+    start(true);
+    arrive(2);
+    channel.arrived.add(new byte[5000]);
+    arrive(1);
+    pass(Duration.ZERO);
+
+    cursor.read(user, 1 + 2);
+    assertThat(user.records).hasSize(2);
+    cursor.read(user, 1);
+    assertThat(user.records).hasSize(2);
+    cursor.read(user, 1);
+    assertThat(user.records).hasSize(3);
   }
 
   private void start(boolean drops) {
