@@ -40,6 +40,24 @@ public final class Grid {
     return PERIODS[column][(int) (sequence % PERIODS[column].length)];
   }
 
+  /** The same as {@link #fill} for signals that are all floats, with one division for them all. */
+  static Sample fillFloats(Sample sample, long sequence, Signals signals, long[] scratch) {
+    int swing = (int) (sequence % SWING);
+    int cycle = swing % CYCLE;
+    for (int i = 0, column = 0; i < scratch.length; i++) {
+      double value =
+          column == PERIODS.length
+              ? sequence / (double) SAMPLES_PER_SECOND
+              : PERIODS[column][PERIODS[column].length == CYCLE ? cycle : swing];
+      scratch[i] = Double.doubleToRawLongBits(value);
+      column = column == PERIODS.length ? 0 : column + 1;
+    }
+    return sample
+        .setSequence(sequence)
+        .setOriginNanos(sequence * STEP_NANOS)
+        .setBits(signals, scratch);
+  }
+
   static Sample fill(Sample sample, long sequence, Signals signals) {
     sample.clear().setSequence(sequence).setOriginNanos(sequence * STEP_NANOS);
     int size = signals.isDeclared() ? signals.size() : VALUES;

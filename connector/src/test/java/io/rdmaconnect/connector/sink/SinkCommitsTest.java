@@ -94,7 +94,9 @@ class SinkCommitsTest {
     for (int size : sizes) {
       topic.append(P0, null, null, Collections.nCopies(size, Map.of("values", List.of(1.0))));
     }
-    try (var worker = SinkWorker.on(link, topic).poll()) {
+    try (var worker = SinkWorker.on(link, topic)) {
+      worker.batchSize = sizes.length;
+      worker.poll();
       for (int offset = 0; offset < sizes.length; offset++) {
         for (int more = sizes[offset] - 1; more >= 0; more--) {
           assertThat(link.held.iterator().next().header("rdma.more"))

@@ -81,6 +81,7 @@ final class FakeInbound implements Inbound {
     long resumedAt = -1;
     long acknowledged;
     long position;
+    private boolean together;
     Rejections told = Rejections.NONE;
     Receipt receipt = Receipt.NONE;
 

@@ -137,6 +137,7 @@ class SourceBlocksTest {
   void samplesWithNoSequenceOrTimeGoByPositionAndAnotherWidthEndsABlock() {
     try (var rig = rig("format=json")) {
       rig.connect("rig", 1, 0)
+          .together()
           .send(utf8("[{\"data\":[1.0]}]"))
           .send(utf8("[{\"data\":[2.0]}]"))
           .send(utf8("[{\"data\":[3.0,4.0]}]"));
