@@ -112,12 +112,9 @@ public final class Report {
   }
 
   private static String ratio(Series ratios) {
+    String interval = String.format(Locale.ROOT, " (%.2f to %.2f)", ratios.low(), ratios.high());
     return String.format(
-        Locale.ROOT,
-        ratios.hasInterval() ? "%.2f (%.2f to %.2f)" : "%.2f",
-        ratios.median(),
-        ratios.low(),
-        ratios.high());
+        Locale.ROOT, "%.2f%s", ratios.median(), ratios.hasInterval() ? interval : "");
   }
 
   private static String digits(double number) {
