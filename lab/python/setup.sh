@@ -3,10 +3,12 @@
 # Needs ../setup.sh and ../registry/setup.sh.
 
 ruff_version=0.16
+given_python=${RDMA_LAB_PYTHON:-}
 
+# Usage: need_python [PACKAGE...]
 # Debian's packages serve only Debian's interpreter, which need not be the first on the PATH.
 need_python() {
-    if [[ -z ${RDMA_LAB_PYTHON:-} ]]; then
+    if [[ -z $given_python ]]; then
         need_packages python3-numpy python3-pip python3-setuptools python3-wheel "$@"
         if has apt-get; then RDMA_LAB_PYTHON=/usr/bin/python3; else RDMA_LAB_PYTHON=python3; fi
     fi
