@@ -16,7 +16,7 @@ final class Recorders {
   static final String ON_SOCKET = "lab";
   static final String ON_FABRIC = "lab-rdma";
 
-  /** As in the throughput example, but in JSON, since there is no registry. */
+  /** Blocks as in the throughput example. With no registry they are JSON, which lz4 shrinks. */
   private static final Map<String, String> IN_BLOCKS =
       Map.of(
           "samples.per.record", "1000",
