@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.slf4j.LoggerFactory;
 
@@ -110,7 +111,7 @@ final class ReadPositions {
           || !previous.originalKafkaPartition().equals(record.originalKafkaPartition())
           || !previous.originalTopic().equals(record.originalTopic())) {
         TopicPartition id = OffsetTracker.partitionOf(record);
-        partition = partitions.computeIfAbsent(id, _ -> new Partition());
+        partition = opened(id);
         if (isJump(id, partition, record.originalKafkaOffset())) {
           jumped(id, partition, record.originalKafkaOffset());
         }
@@ -123,6 +124,17 @@ final class ReadPositions {
       followedNanos = System.nanoTime();
       partitions.forEach(this::passFiltered);
     }
+  }
+
+  /** The task could neither pause nor seek any other partition, and the worker commits none. */
+  private Partition opened(TopicPartition id) {
+    Partition partition = partitions.get(id);
+    if (partition == null) {
+      throw new ConnectException(
+          "The worker reads %s and has not opened it, so it would never commit its offsets. A pause or resume during a rebalance can cause that. Restart the task."
+              .formatted(id));
+    }
+    return partition;
   }
 
   /**

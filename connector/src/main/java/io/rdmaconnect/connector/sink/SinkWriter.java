@@ -210,6 +210,7 @@ final class SinkWriter implements AutoCloseable {
     seek(offsets.open(assigned));
     consumer.onAssigned(assigned);
     pauseAsNeeded();
+    waker.setHasPartitions(!consumer.assigned().isEmpty());
   }
 
   void revoke(Collection<TopicPartition> revoked) {
@@ -221,6 +222,7 @@ final class SinkWriter implements AutoCloseable {
     positions.close(gone);
     offsets.close(gone);
     consumer.onRevoked(gone);
+    waker.setHasPartitions(!consumer.assigned().isEmpty());
   }
 
   @Override

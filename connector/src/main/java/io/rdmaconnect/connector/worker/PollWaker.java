@@ -9,7 +9,9 @@ import org.apache.kafka.connect.sink.SinkTaskContext;
  * the worker poll anew with no timeout, so an idle task would not serve a new peer until the next
  * commit. Create it on the task's thread, and run it from a {@link Watchdog}.
  *
- * <p>Assumes that the worker polls again after a wake-up, in a method named {@code pollConsumer}.
+ * <p>Assumes that the worker polls again after a wake-up, in a method named {@code pollConsumer}. A
+ * wake-up that meets the worker while it takes partitions makes it skip the task's {@code open},
+ * and never commit them.
  */
 public final class PollWaker implements Runnable {
   private static final long OVERDUE_NANOS = 1_000_000_000;
@@ -18,6 +20,7 @@ public final class PollWaker implements Runnable {
   private final SinkTaskContext context;
   private final WorkerView worker;
   private volatile long lastPutNanos = System.nanoTime();
+  private boolean hasPartitions;
 
   public PollWaker(SinkTaskContext context, WorkerView worker) {
     this.context = context;
@@ -28,16 +31,24 @@ public final class PollWaker implements Runnable {
     lastPutNanos = System.nanoTime();
   }
 
+  /**
+   * A rebalance first revokes all partitions, unless it is cooperative. So under this lock no
+   * wake-up can fall at its end.
+   */
+  public synchronized void setHasPartitions(boolean has) {
+    hasPartitions = has;
+  }
+
   @Override
-  public void run() {
-    if (System.nanoTime() - lastPutNanos > OVERDUE_NANOS && isAsleepInPoll()) {
+  public synchronized void run() {
+    if (hasPartitions && System.nanoTime() - lastPutNanos > OVERDUE_NANOS && isAsleepInPoll()) {
       lastPutNanos = System.nanoTime();
       context.timeout(1);
       worker.consumer().ifPresent(consumer -> consumer.wakeup());
     }
   }
 
-  /** A rebalance is left alone, since a wake-up would break off the worker's own part in it. */
+  /** This keeps out of a cooperative rebalance too, unless that ends just after the look. */
   private boolean isAsleepInPoll() {
     List<String> methods =
         Arrays.stream(taskThread.getStackTrace()).map(StackTraceElement::getMethodName).toList();

@@ -105,6 +105,10 @@ public final class SinkWorker implements SinkTaskContext, AutoCloseable {
     return this;
   }
 
+  void assignWithoutOpening(TopicPartition partition) {
+    moveTo(partition, 0);
+  }
+
   void revoke(TopicPartition... partitions) {
     rewind();
     commit(List.of(partitions));
