@@ -1,6 +1,7 @@
 package io.rdmaconnect.transport;
 
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A view of one received record, valid only until the handler returns. */
@@ -48,6 +49,24 @@ public interface InboundRecord {
   /** Which of its sender's descriptions it names. See {@link InboundStream#descriptionOf}. */
   default int descriptionId() {
     return 0;
+  }
+
+  /**
+   * Counts the next records that the handler may {@linkplain #takeFollowers take} in this call, up
+   * to {@code most}. Each has the next position, and this one's time of arrival and length. It has
+   * only a value, which lies in {@link #array}, {@link #stride} bytes after the one before.
+   */
+  default int followers(int most) {
+    return 0;
+  }
+
+  default int stride() {
+    return 0;
+  }
+
+  /** Moves this view on by so many of its {@link #followers}, which are then not handed over. */
+  default void takeFollowers(int count) {
+    Objects.checkIndex(count, 1);
   }
 
   /** The Kafka topic that the record came from, or null if it came from none. */

@@ -48,9 +48,13 @@ public final class OutboundRecord {
     return this;
   }
 
+  @SuppressWarnings("ReferenceEquality")
   public OutboundRecord value(byte[] array, int from, int length) {
     Objects.checkFromIndexSize(from, length, array.length);
-    valueArray = array;
+    // Storing a reference costs a GC barrier, and the array seldom changes.
+    if (valueArray != array) {
+      valueArray = array;
+    }
     valueWriter = null;
     valueOffset = from;
     valueLength = length;

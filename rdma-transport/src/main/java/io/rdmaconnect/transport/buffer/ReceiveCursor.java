@@ -65,10 +65,14 @@ public final class ReceiveCursor {
     int records = 0;
     try {
       while (within < length && records < limit && (records == 0 || !handler.isFull())) {
-        view.wrap(array, at + within, receivedNanos);
-        within += Bytes.align(RecordLayout.length(array, at + within));
-        records++;
-        handler.onRecord(stream, view);
+        view.wrap(array, at + within, receivedNanos, at + length, limit - records - 1);
+        int stride = view.stride();
+        try {
+          handler.onRecord(stream, view);
+        } finally {
+          within += stride * (1 + view.taken());
+          records += 1 + view.taken();
+        }
       }
     } finally {
       stream.counts.addTaken(records);

@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a valid record in place. One view serves all records. */
@@ -14,11 +15,24 @@ final class RecordView implements InboundRecord {
   private byte[] bytes = new byte[0];
   private int at;
   private long receivedNanos;
+
+  /** Where the records that may follow this one end, and how many of them may be taken. */
+  private int end;
+
+  private int mayTake;
+  private int taken;
   private byte[] lastTopicBytes = new byte[0];
   private String lastTopic = "";
 
-  @SuppressWarnings("ReferenceEquality")
   void wrap(byte[] bytes, int at, long receivedNanos) {
+    wrap(bytes, at, receivedNanos, at, 0);
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  void wrap(byte[] bytes, int at, long receivedNanos, int end, int mayTake) {
+    this.end = end;
+    this.mayTake = mayTake;
+    taken = 0;
     // Storing a reference costs a GC barrier, and the array seldom changes.
     if (this.bytes != bytes) {
       this.bytes = bytes;
@@ -94,6 +108,33 @@ final class RecordView implements InboundRecord {
       next += nameLength + Math.max(valueLength, 0);
     }
     return List.copyOf(headers);
+  }
+
+  @Override
+  public int followers(int most) {
+    int count = Math.min(most, mayTake - taken);
+    if (count <= 0 || RecordLayout.keyLength(bytes, at) >= 0 || hasOrigin()) {
+      return 0;
+    }
+    int limit = (int) Math.min(end, at + (count + 1L) * stride());
+    return (RecordLayout.endOfAlike(bytes, at, limit) - at) / stride() - 1;
+  }
+
+  @Override
+  public int stride() {
+    return Bytes.align(RecordLayout.length(bytes, at));
+  }
+
+  @Override
+  public void takeFollowers(int count) {
+    Objects.checkIndex(count, followers(count) + 1);
+    at += count * stride();
+    taken += count;
+  }
+
+  /** How many followers the handler has taken since the last wrap. */
+  int taken() {
+    return taken;
   }
 
   @Override

@@ -211,16 +211,15 @@ public final class SendCursor {
     int at = first;
     long position = nextPosition;
     while (at < end) {
-      // A negative length marks the skip to the array's start.
-      int length = RecordLayout.length(array, at);
-      if (length < 0
-          || Bytes.align(length) > end - at
-          || length - RecordLayout.HEADER_BYTES > limit
-          || array[at + RecordLayout.KIND] == SendBuffer.KIND_OUTSIZED) {
+      int stride = Bytes.align(RecordLayout.length(array, at));
+      int alike = 0;
+      // With a fixed stride, the processor fetches ahead what the user's core has written.
+      while (stride <= end - at - alike * stride && mayBatch(at + alike * stride, stride, limit)) {
+        alike++;
+      }
+      if (alike == 0) {
         break;
       }
-      int stride = Bytes.align(length);
-      int alike = (RecordLayout.endOfAlike(array, at, end) - at) / stride;
       mark(position, alike, next + at - first, stride);
       position += alike;
       at += alike * stride;
@@ -229,6 +228,15 @@ public final class SendCursor {
     nextPosition = position;
     stalled &= at == first;
     return at - first;
+  }
+
+  private boolean mayBatch(int record, int stride, long limit) {
+    // A negative length marks the skip to the array's start.
+    int length = RecordLayout.length(queue.array, record);
+    return length > 0
+        && Bytes.align(length) == stride
+        && length - RecordLayout.HEADER_BYTES <= limit
+        && queue.array[record + RecordLayout.KIND] != SendBuffer.KIND_OUTSIZED;
   }
 
   /** Passes over the records before this position, as far as they have been offered. */
