@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,6 +82,11 @@ public abstract class SampleCodec {
   /** How many low bits of the sequence the format carries: 0 if none. Fewer than 64 wrap. */
   public int sequenceBits() {
     return Long.SIZE;
+  }
+
+  /** Empty unless a message is one frame, with each value in a place of its own. */
+  public Optional<ColumnCodec> columns() {
+    return Optional.empty();
   }
 
   /** Reads a file of this format, in constant memory. Samples with no sequence are numbered. */

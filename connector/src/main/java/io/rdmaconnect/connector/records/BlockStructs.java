@@ -1,6 +1,7 @@
 package io.rdmaconnect.connector.records;
 
 import io.rdmaconnect.common.SafeText;
+import io.rdmaconnect.formats.ColumnCodec;
 import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.Signal;
@@ -21,11 +22,13 @@ public final class BlockStructs {
   private final Signals signals;
   private final Schema schema;
   private final List<Field> signalFields;
+  private final boolean hasComplex;
 
   /** Takes a list with each of the samples' signals. Throws as {@link #checkNames} does. */
   public BlockStructs(Signals signals) {
     checkNames(signals);
     this.signals = signals;
+    hasComplex = signals.list().stream().anyMatch(each -> each.type() == SignalType.COMPLEX);
     SchemaBuilder struct =
         SchemaBuilder.struct()
             .name(RecordNames.BLOCK)
@@ -83,12 +86,15 @@ public final class BlockStructs {
     /** A reader finds each sequence and time by adding to the first, so both sums must be right. */
     @Override
     public boolean takes(Sample sample, long receivedNanos) {
-      long offset = sample.originNanos() - firstOrigin;
-      boolean offsetFits = (offset < 0) == (sample.originNanos() < firstOrigin);
-      // A block has one time of arrival, which is all the time that a sample with no origin has.
-      boolean keepsTime = offset != 0 || firstOrigin != 0 || receivedNanos == firstArrival;
       return samples == 0
-          || (sample.sequence() == firstSequence + samples && offsetFits && keepsTime);
+          || (sample.sequence() == firstSequence + samples
+              && keepsTime(sample.originNanos(), receivedNanos));
+    }
+
+    private boolean keepsTime(long originNanos, long receivedNanos) {
+      boolean offsetFits = (originNanos - firstOrigin < 0) == (originNanos < firstOrigin);
+      // A block has one time of arrival, which is all the time that a sample with no origin has.
+      return offsetFits && (originNanos != 0 || firstOrigin != 0 || receivedNanos == firstArrival);
     }
 
     @Override
@@ -107,6 +113,29 @@ public final class BlockStructs {
       for (int i = 0; i < columns.length; i++) {
         columns[i].pack(row[i]);
       }
+    }
+
+    @Override
+    public int pack(ColumnCodec codec, ColumnCodec.Frames frames, long receivedNanos) {
+      if (hasComplex) {
+        return 0;
+      }
+      offsets.reserve(frames.count());
+      long[] times = offsets.array();
+      int read = codec.readOrigins(frames, firstSequence + samples, times, samples);
+      int count = 0;
+      while (count < read && keepsTime(times[samples + count], receivedNanos)) {
+        times[samples + count++] -= firstOrigin;
+      }
+      offsets.grow(count);
+      ColumnCodec.Frames taken = frames.limit(count);
+      for (int i = 0; i < columns.length; i++) {
+        columns[i].reserve(count);
+        codec.readSignal(taken, i, columns[i].array(), samples);
+        columns[i].grow(count);
+      }
+      samples += count;
+      return count;
     }
 
     @Override

@@ -189,7 +189,17 @@ public final class BlockValues {
     return layout.signals();
   }
 
-  private long originOf(int index) {
+  public boolean hasSequence() {
+    return hasSequence;
+  }
+
+  /** Each signal's words in the open block, or null unless each value is one plain word. */
+  public long @Nullable [][] plainWords() {
+    return isPlain ? words : null;
+  }
+
+  /** Throws a {@link DataException} if the block gives this sample no valid time. */
+  public long originOf(int index) {
     long offset;
     if (offsets.values() instanceof PackedColumn packed && packed.isPacked(SignalType.INTEGER)) {
       offset = packed.word(index);

@@ -85,6 +85,11 @@ public final class PackedColumn extends AbstractList<Object> implements RandomAc
     return words;
   }
 
+  /** Counts words that were written to the {@link #array}, in room that was reserved. */
+  void grow(int moreWords) {
+    end += moreWords;
+  }
+
   long word(int index) {
     return words[index];
   }

@@ -1,5 +1,6 @@
 package io.rdmaconnect.connector.records;
 
+import io.rdmaconnect.formats.ColumnCodec;
 import io.rdmaconnect.formats.Sample;
 import org.apache.kafka.connect.data.SchemaAndValue;
 
@@ -10,6 +11,14 @@ public interface SampleGroup {
 
   /** Copies in a sample that it takes, and that conforms to the signals. */
   void pack(Sample sample, long receivedNanos);
+
+  /**
+   * Copies in the frames that it takes, from the first on, and returns how many. They follow the
+   * last sample that was packed, and have its signals.
+   */
+  default int pack(ColumnCodec codec, ColumnCodec.Frames frames, long receivedNanos) {
+    return 0;
+  }
 
   int size();
 

@@ -3,6 +3,7 @@ package io.rdmaconnect.connector.sink;
 import io.rdmaconnect.connector.records.BlockValues;
 import io.rdmaconnect.connector.records.SampleValues;
 import io.rdmaconnect.formats.ByteSink;
+import io.rdmaconnect.formats.ColumnCodec;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.SampleCodec;
@@ -30,6 +31,7 @@ final class SampleEncoder implements ValueEncoder {
   private SampleCodec codec;
   private Description description;
   private long[] arrivals = new long[1];
+  private long[] origins = new long[1];
   private int[] ends = new int[1];
   private long[] times = new long[1];
   private boolean timedByArrival;
@@ -57,6 +59,9 @@ final class SampleEncoder implements ValueEncoder {
       makeRoom(count);
       for (int i = 0; i < count; i++) {
         append(i, blocks.read(i, sample), blocks.receivedNanos(), record, timestampNanos);
+        if (i == 0 && appendRestByColumn(count)) {
+          break;
+        }
       }
       return count;
     }
@@ -76,10 +81,27 @@ final class SampleEncoder implements ValueEncoder {
     return index;
   }
 
+  /** The block's first sample has chosen the codec, and the time that all of them get. */
+  private boolean appendRestByColumn(int count) {
+    long[][] words = blocks.plainWords();
+    ColumnCodec columns = codec.columns().orElse(null);
+    if (words == null || columns == null || clock != null || !blocks.hasSequence()) {
+      return false;
+    }
+    for (int i = 1; i < count; i++) {
+      origins[i] = blocks.originOf(i);
+      ends[i] = ends[i - 1] + ends[0];
+    }
+    columns.write(sample.sequence(), origins, words, 1, count, bytes);
+    Arrays.fill(times, 1, count, times[0]);
+    return true;
+  }
+
   private void makeRoom(int samples) {
     if (samples > ends.length) {
       ends = Arrays.copyOf(ends, samples);
       times = Arrays.copyOf(times, samples);
+      origins = new long[samples];
       arrivals = Arrays.copyOf(arrivals, samples);
     }
   }
@@ -127,12 +149,13 @@ final class SampleEncoder implements ValueEncoder {
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality") // It spares a GC barrier for each sample.
   public void fill(int index, OutboundRecord message) {
     int start = index == 0 ? 0 : ends[index - 1];
-    message
-        .value(bytes.array(), start, ends[index] - start)
-        .timestampNanos(times[index])
-        .description(description);
+    message.value(bytes.array(), start, ends[index] - start).timestampNanos(times[index]);
+    if (message.description() != description) {
+      message.description(description);
+    }
   }
 
   @Override

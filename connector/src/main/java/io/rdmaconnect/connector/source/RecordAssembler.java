@@ -10,6 +10,7 @@ import io.rdmaconnect.connector.source.offsets.Run;
 import io.rdmaconnect.connector.source.offsets.RunCounts;
 import io.rdmaconnect.connector.source.offsets.Sender;
 import io.rdmaconnect.connector.source.offsets.StreamOffset;
+import io.rdmaconnect.formats.ColumnCodec;
 import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.SampleBatch;
@@ -130,14 +131,18 @@ final class RecordAssembler {
     return Objects.requireNonNull(layout);
   }
 
-  /** Throws a {@link DataException}, and adds nothing, if a sample is too large for a record. */
-  void addSamples(InboundRecord message, SampleBatch samples, SampleLayout layout) {
+  /**
+   * Throws a {@link DataException}, and adds nothing, if a sample is too large for a record.
+   *
+   * @return how many of the message's followers it has taken too
+   */
+  int addSamples(InboundRecord message, SampleBatch samples, SampleLayout layout) {
     long position = message.position();
     int first = run.writtenSamples(position);
     if (first >= samples.size()) {
       metrics.add(Count.DELIVERED, 1);
       skipTo(position + 1);
-      return;
+      return 0;
     }
     if (metadata.takeOfSamples(message)) {
       flush();
@@ -145,9 +150,10 @@ final class RecordAssembler {
     for (int i = first; i < samples.size(); i++) {
       checkSize(layout.shapeOf(samples.get(i)), samples.get(i), message.receivedNanos());
     }
+    long step = 0;
     for (int i = first; i < samples.size(); i++) {
       Sample sample = samples.get(i);
-      long step = step(sample.hasSequence(), sample.sequence());
+      step = step(sample.hasSequence(), sample.sequence());
       if (!sample.hasSequence()) {
         sample.setSequence(position);
       }
@@ -158,6 +164,30 @@ final class RecordAssembler {
     }
     unreportedSamples += samples.size() - first;
     run.advanceTo(position + 1);
+    return step == 0 && open != null && layout.columns != null && task.config.writesBlocks()
+        ? addFollowers(message, layout.columns, open, samples.get(0))
+        : 0;
+  }
+
+  /** Fills the open block straight from the link's bytes, for as long as samples just go on. */
+  private int addFollowers(
+      InboundRecord message, ColumnCodec codec, OpenRecord block, Sample last) {
+    long bound = block.shape.sizes().sampleBound(last.size());
+    long room = (partition.limit.bytes() - block.convertedBound) / bound;
+    int most = message.followers(Math.clamp(room, 0, samplesPerRecord - block.samples.size()));
+    if (most == 0 || !partition.limit.allows(block.convertedBound + most * bound)) {
+      return 0;
+    }
+    var frames =
+        new ColumnCodec.Frames(
+            message.array(), message.valueOffset() + message.stride(), message.stride(), most);
+    int count = block.samples.pack(codec, frames, message.receivedNanos());
+    message.takeFollowers(count);
+    run.takeConsecutive(count);
+    unreportedSamples += count;
+    long heapBytes = count * (SAMPLE_HEAP_BYTES + block.shape.packedHeapBytes(last));
+    grow(block, count * bound, heapBytes, offset(run.nextPosition(), 0), count);
+    return count;
   }
 
   private void checkSize(RecordShape shape, Sample sample, long arrival) {
@@ -205,12 +235,17 @@ final class RecordAssembler {
       heapBytes += metadata.heapBytes() + shape.groupHeapBytes();
     }
     open.samples.pack(sample, arrival);
-    open.convertedBound += bound;
-    open.heapBytes += heapBytes;
-    open.offset = offset;
-    open.messages += ended;
+    grow(open, bound, heapBytes, offset, ended);
+  }
+
+  /** Accounts for samples that the open record has just taken. */
+  private void grow(OpenRecord record, long bound, long heapBytes, StreamOffset offset, int ended) {
+    record.convertedBound += bound;
+    record.heapBytes += heapBytes;
+    record.offset = offset;
+    record.messages += ended;
     task.submitted.reserve(heapBytes);
-    if (open.samples.size() == samplesPerRecord) {
+    if (record.samples.size() == samplesPerRecord) {
       flush();
     }
   }

@@ -1,5 +1,6 @@
 package io.rdmaconnect.connector.source;
 
+import io.rdmaconnect.formats.ColumnCodec;
 import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Sample;
@@ -8,6 +9,7 @@ import io.rdmaconnect.formats.SampleCodec;
 import io.rdmaconnect.formats.Signals;
 import io.rdmaconnect.transport.InboundRecord;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** How one kind of message is read, and the fields that its samples get in Kafka. */
 final class SampleLayout {
@@ -15,6 +17,9 @@ final class SampleLayout {
   final Signals signals;
 
   final boolean boxes;
+
+  /** Null unless messages can be read by column, straight into a block. */
+  final @Nullable ColumnCodec columns;
 
   private final IntFunction<RecordShape> shapes;
   private final SampleCodec codec;
@@ -30,6 +35,7 @@ final class SampleLayout {
     this.places = places.clone();
     boxes = !signals.isFloatArray();
     codec = onLink.newCodec();
+    columns = places.length == 0 ? codec.columns().orElse(null) : null;
     this.shapes = shapes;
   }
 

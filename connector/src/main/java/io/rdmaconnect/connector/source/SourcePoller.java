@@ -194,7 +194,7 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
   public void onRecord(InboundStream stream, InboundRecord message) {
     RecordAssembler assembler = connections.get(stream);
     retry = null;
-    pollBytes += message.payloadBytes();
+    long position = message.position();
     try {
       if (message.valueLength() < 0) {
         assembler.addValue(message, SchemaAndValue.NULL);
@@ -208,6 +208,8 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
       CopiedMessage copy = CopiedMessage.copyOf(message);
       retry = () -> onRecord(stream, copy);
     }
+    // The view has moved on by the followers that were taken with the message.
+    pollBytes += (message.position() - position + 1) * message.payloadBytes();
   }
 
   @Override

@@ -32,7 +32,7 @@ interface ValueDecoder extends AutoCloseable {
   /**
    * Adds a whole message to the assembler, or throws and adds nothing. It is never a tombstone.
    *
-   * @return how many samples it held
+   * @return how many samples it held, with those of any followers that were taken too
    * @throws FormatException if it is malformed
    * @throws DataException if a converter cannot read it, or Kafka would not take it
    * @throws RetriableException if a converter cannot read it yet
@@ -57,8 +57,7 @@ interface ValueDecoder extends AutoCloseable {
     public int decode(InboundRecord message, RecordAssembler assembler) {
       SampleLayout layout = assembler.layoutOf(message);
       layout.decode(message, batch);
-      assembler.addSamples(message, batch, layout);
-      return batch.size();
+      return batch.size() + assembler.addSamples(message, batch, layout);
     }
 
     @Override

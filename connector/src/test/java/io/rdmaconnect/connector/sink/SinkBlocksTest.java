@@ -4,12 +4,17 @@ import static io.rdmaconnect.connector.sink.SinkWorker.P0;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rdmaconnect.connector.Fixtures;
+import io.rdmaconnect.connector.records.BlockStructs;
+import io.rdmaconnect.connector.records.SampleGroup;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.SampleBatch;
+import io.rdmaconnect.formats.Signals;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.json.JsonConverter;
@@ -53,6 +58,28 @@ class SinkBlocksTest {
     assertThat(sent("u:float,n:integer"))
         .containsExactly("#7 at 700 ns [1.0, 3]", "#8 at 800 ns [2.5, 4]");
     assertThat(link.held).map(it -> it.header("rdma.more")).containsExactly("1", null);
+  }
+
+  @Test
+  void aPackedBlockGivesEachSampleItsOwnFrame() {
+    String signals = "u:float,n:integer,on:boolean";
+    SampleGroup block = new BlockStructs(Signals.parse(signals)).open(3);
+    List<String> expected = new ArrayList<>();
+    for (int n = 0; n < 5; n++) {
+      var sample = new Sample().setSequence(n - 2).setOriginNanos(700_000_000L * (n - 2));
+      block.pack(sample.addFloat(n / 4.0).addInteger(-n).addBoolean(n % 2 == 0), 0);
+      expected.add(sample.toString());
+    }
+    SchemaAndValue value = block.finish();
+    topic.append(P0, null, value.schema(), value.value());
+
+    assertThat(sent(signals)).isEqualTo(expected);
+    assertThat(link.held)
+        .map(it -> it.header("rdma.more"))
+        .containsExactly("4", "3", "2", "1", null);
+    assertThat(link.held)
+        .map(FakeOutbound.Sent::timestampNanos)
+        .containsOnly(SinkWorker.TIMESTAMP * 1_000_000);
   }
 
   @Test

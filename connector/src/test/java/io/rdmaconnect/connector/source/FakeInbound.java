@@ -81,6 +81,7 @@ final class FakeInbound implements Inbound {
     long resumedAt = -1;
     long acknowledged;
     long position;
+    int handedOver;
     private boolean together;
     Rejections told = Rejections.NONE;
     Receipt receipt = Receipt.NONE;
@@ -125,6 +126,21 @@ final class FakeInbound implements Inbound {
             handler.onRecord(this, message);
           });
       return this;
+    }
+
+    /** Sends values of one length that arrive together. */
+    void sendAlike(List<byte[]> values, boolean offersFollowers) {
+      var view = new AlikeMessages(values, position, offersFollowers);
+      position += values.size();
+      counters.received += values.size();
+      events.add(
+          handler -> {
+            counters.taken += values.size();
+            for (; view.index < values.size(); view.index++) {
+              handedOver++;
+              handler.onRecord(this, view);
+            }
+          });
     }
 
     Peer drop(long count) {

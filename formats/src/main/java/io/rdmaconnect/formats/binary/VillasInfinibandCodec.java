@@ -2,12 +2,14 @@ package io.rdmaconnect.formats.binary;
 
 import io.rdmaconnect.common.Bytes;
 import io.rdmaconnect.formats.ByteSink;
+import io.rdmaconnect.formats.ColumnCodec;
 import io.rdmaconnect.formats.FormatException;
 import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.SignalType;
 import io.rdmaconnect.formats.codec.Endian;
 import java.util.Arrays;
+import java.util.Optional;
 
 /**
  * The frame of VILLASnode's infiniband node, in little-endian order.
@@ -18,8 +20,8 @@ import java.util.Arrays;
  * </pre>
  */
 public final class VillasInfinibandCodec extends FramedCodec {
-  private static final int HEADER_BYTES = 24;
-  private static final int VALUE_BYTES = 8;
+  static final int HEADER_BYTES = 24;
+  static final int VALUE_BYTES = 8;
 
   private long[] words = {};
   private final boolean hasBooleans;
@@ -32,6 +34,11 @@ public final class VillasInfinibandCodec extends FramedCodec {
   @Override
   public boolean holdsSeveral() {
     return false;
+  }
+
+  @Override
+  public Optional<ColumnCodec> columns() {
+    return Optional.of(new VillasInfinibandColumns(signals));
   }
 
   @Override

@@ -113,6 +113,13 @@ public final class Run {
     return step;
   }
 
+  /** Takes and counts messages of one sample each, which all have the step 0, as the last had. */
+  public void takeConsecutive(int messages) {
+    sequences.continueFrom(sequences.highest() + messages);
+    counts = counts == null ? null : counts.withConsecutive(messages);
+    nextPosition += messages;
+  }
+
   /** Whether the gap just found is only an estimate. At most one gap is. */
   public boolean takeGapEstimated() {
     boolean estimated = sequenceMayLag;

@@ -80,6 +80,12 @@ public record RunCounts(
         uncounted);
   }
 
+  /** Takes samples that follow the last one with no gap. */
+  RunCounts withConsecutive(int more) {
+    return new RunCounts(
+        startedNanos, firstOriginNanos, samples + more, gaps, lost, 0, refused, uncounted);
+  }
+
   RunCounts withLost(long messages, long arrivalNanos) {
     return new RunCounts(
         hasStarted() ? startedNanos : arrivalNanos,
