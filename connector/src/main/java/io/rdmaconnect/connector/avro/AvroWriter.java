@@ -36,10 +36,18 @@ final class AvroWriter {
 
   private static final long MILLIS_PER_DAY = 86_400_000;
 
+  private static final int MOST_KEPT_BYTES = 1 << 20;
+
+  /** A buffer that is used again stays in the processor's cache. A thread's writers share it. */
+  private static final ThreadLocal<Output> OUTPUT = ThreadLocal.withInitial(Output::new);
+
+  private static final class Output {
+    final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    final BinaryEncoder encoder = EncoderFactory.get().binaryEncoder(bytes, null);
+  }
+
   private final byte[] prefix;
   private final FieldWriter root;
-  private @Nullable BinaryEncoder encoder;
-  private int lastSize = 32;
 
   AvroWriter(SchemaId.Serial id, Schema schema) {
     prefix = id.toBytes();
@@ -51,20 +59,23 @@ final class AvroWriter {
   }
 
   byte[] write(Object value) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream(lastSize + lastSize / 64 + 16);
-    BinaryEncoder out = EncoderFactory.get().binaryEncoder(bytes, encoder);
-    // Reuse the encoder only after a success, since a fault leaves bytes in its buffer.
-    encoder = null;
+    Output output = OUTPUT.get();
+    boolean isReusable = false;
     try {
-      out.writeFixed(prefix);
-      root.write(value, out);
-      out.flush();
+      output.bytes.reset();
+      output.encoder.writeFixed(prefix);
+      root.write(value, output.encoder);
+      output.encoder.flush();
+      isReusable = output.bytes.size() <= MOST_KEPT_BYTES;
+      return output.bytes.toByteArray();
     } catch (IOException impossible) {
       throw new UncheckedIOException(impossible);
+    } finally {
+      // A fault leaves bytes in the encoder's buffer.
+      if (!isReusable) {
+        OUTPUT.remove();
+      }
     }
-    encoder = out;
-    lastSize = Math.min(bytes.size(), 1 << 20);
-    return bytes.toByteArray();
   }
 
   static FieldWriter writerFor(Schema type) {
