@@ -10,6 +10,7 @@ import io.rdmaconnect.cli.recording.Cluster;
 import io.rdmaconnect.cli.recording.KafkaOptions;
 import io.rdmaconnect.cli.recording.Progress;
 import io.rdmaconnect.cli.recording.Recording;
+import io.rdmaconnect.cli.recording.SampleColumns;
 import io.rdmaconnect.cli.recording.Track;
 import io.rdmaconnect.cli.recording.WindowOptions;
 import io.rdmaconnect.formats.FormatException;
@@ -80,7 +81,7 @@ public final class ExportCommand implements Callable<Integer> {
         Recording recording = window.open(cluster)) {
       var streams = new Streams(recording);
       Exporter exporter = kind.open(streams, files);
-      long samples = copy(recording, streams, exporter);
+      long samples = copy(recording, streams, exporter, new Progress(console));
       exporter.finish();
       List<Path> written = files.commit();
       recording.sayWarnings();
@@ -96,11 +97,18 @@ public final class ExportCommand implements Callable<Integer> {
     }
   }
 
-  private long copy(Recording recording, Streams streams, Exporter exporter) throws IOException {
-    var progress = new Progress(console);
+  static long copy(Recording recording, Streams streams, Exporter exporter, Progress progress)
+      throws IOException {
+    ParquetTable ofColumns =
+        exporter instanceof ParquetTable table && streams.list.size() == 1 ? table : null;
     long samples = 0;
     for (Track track; (track = recording.next()) != null; samples++) {
       exporter.write(streams.indexOf(track), track.time(), track.current().sample());
+      SampleColumns columns = ofColumns == null ? null : recording.nextColumns();
+      if (ofColumns != null && columns != null) {
+        ofColumns.write(columns);
+        samples += columns.count();
+      }
       if (progress.isDue()) {
         progress.say(
             "So far: %d samples, up to %s."

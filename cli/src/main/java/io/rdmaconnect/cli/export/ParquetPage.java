@@ -2,6 +2,9 @@ package io.rdmaconnect.cli.export;
 
 import io.rdmaconnect.common.Bytes;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.apache.parquet.bytes.BytesInput;
@@ -38,6 +41,13 @@ final class ParquetPage {
   void add(long word) {
     Bytes.putLong(words, values++ * Long.BYTES, word);
     rows++;
+  }
+
+  void addAll(LongBuffer more) {
+    int count = more.remaining();
+    ByteBuffer.wrap(words).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().position(values).put(more);
+    values += count;
+    rows += count;
   }
 
   void addEmpty() {

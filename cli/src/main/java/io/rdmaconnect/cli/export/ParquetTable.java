@@ -3,6 +3,7 @@ package io.rdmaconnect.cli.export;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rdmaconnect.cli.console.Failure;
+import io.rdmaconnect.cli.recording.SampleColumns;
 import io.rdmaconnect.formats.Sample;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -63,7 +64,7 @@ final class ParquetTable extends Table {
   @Override
   void writeRow(long nanosFromZero, long originNanos, @Nullable Sample[] samples)
       throws IOException {
-    pages[0].add(Double.doubleToRawLongBits((double) nanosFromZero / 1e9));
+    pages[0].add(secondsBits(nanosFromZero));
     pages[1].add(originNanos);
     int field = 2;
     for (int stream = 0; stream < ofStreams.length; stream++) {
@@ -79,6 +80,31 @@ final class ParquetTable extends Table {
     if (++rowsInPage == file.pageRows) {
       endPage();
     }
+  }
+
+  /** Copies the columns of the table's only stream, with no step for a row. */
+  void write(SampleColumns samples) throws IOException {
+    endRow();
+    for (int from = 0; from < samples.count(); ) {
+      int rows = Math.min(samples.count() - from, file.pageRows - rowsInPage);
+      for (int i = from; i < from + rows; i++) {
+        pages[0].add(secondsBits(samples.time(i) - zero));
+        pages[1].add(samples.originNanos(i));
+        pages[2].add(samples.sequence(i));
+      }
+      for (int field = 3; field < pages.length; field++) {
+        pages[field].addAll(samples.words(field - 3, from, rows));
+      }
+      from += rows;
+      rowsInPage += rows;
+      if (rowsInPage == file.pageRows) {
+        endPage();
+      }
+    }
+  }
+
+  private static long secondsBits(long nanos) {
+    return Double.doubleToRawLongBits((double) nanos / 1e9);
   }
 
   @Override

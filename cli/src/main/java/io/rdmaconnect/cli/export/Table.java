@@ -17,7 +17,7 @@ abstract class Table implements Exporter {
   /** Each stream's columns, which follow {@link #TIME} and {@link #ORIGIN}. */
   final List<List<Column>> columns = new ArrayList<>();
 
-  private final long zero;
+  final long zero;
   private final Sample[] copies;
   private final @Nullable Sample[] row;
   private @Nullable Sample first;
@@ -54,7 +54,7 @@ abstract class Table implements Exporter {
     first = first == null ? row[stream] : first;
   }
 
-  private void endRow() throws IOException {
+  final void endRow() throws IOException {
     if (first != null) {
       writeRow(rowTime - zero, first.originNanos(), row);
       Arrays.fill(row, null);

@@ -147,6 +147,14 @@ public final class Recording implements AutoCloseable {
     return taken;
   }
 
+  /**
+   * Takes at once the samples that follow the current one in its block, as far as that is possible.
+   * After null, {@link #next} gives them.
+   */
+  public @Nullable SampleColumns nextColumns() {
+    return taken == null || !queue.isEmpty() ? null : taken.advanceInBlock();
+  }
+
   /** Says what the window lacks, once it has been read. */
   public void sayWarnings() {
     tracks.forEach(track -> track.warnings().forEach(console::say));

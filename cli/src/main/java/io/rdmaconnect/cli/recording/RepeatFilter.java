@@ -1,5 +1,7 @@
 package io.rdmaconnect.cli.recording;
 
+import io.rdmaconnect.formats.Sample;
+
 /**
  * Tells a run's new samples from those that at-least-once delivery has written again. Unlike on a
  * link, a step back of any length is a repeat here: the source has already marked each restart.
@@ -17,6 +19,10 @@ final class RepeatFilter {
   private long sequence;
   private long origin;
   private long arrival;
+  private long offset;
+
+  /** The last sample taken that ended a record. */
+  private final Sample recordEnd = new Sample();
 
   /** How many samples are missing before this one, or {@link #REPEAT}. */
   long stepTo(StoredSample next) {
@@ -35,11 +41,18 @@ final class RepeatFilter {
     return (ahead == 0 && isFromTheSameMessage(next)) || wraps(next) ? next.markedGap : REPEAT;
   }
 
-  /** In a format with no sequence, the source numbers all samples of one message alike. */
+  /**
+   * In a format with no sequence, the source numbers all samples of one message alike. If they also
+   * share a time, only a record that begins with a copy of the last one's end is a repeat.
+   */
   private boolean isFromTheSameMessage(StoredSample next) {
     long nextOrigin = next.sample.originNanos();
-    return nextOrigin > origin
-        || (nextOrigin == 0 && origin == 0 && !isAmongRepeats && next.arrivalNanos == arrival);
+    if (nextOrigin != origin) {
+      return nextOrigin > origin;
+    }
+    return !isAmongRepeats
+        && next.arrivalNanos == arrival
+        && (origin == 0 || next.offset == offset || !next.sample.equals(recordEnd));
   }
 
   /** A count that wraps falls to less than half, and the time goes on. */
@@ -64,5 +77,9 @@ final class RepeatFilter {
     sequence = next.sample.sequence();
     origin = next.sample.originNanos();
     arrival = next.arrivalNanos;
+    offset = next.offset;
+    if (next.endsRecord) {
+      recordEnd.copyFrom(next.sample);
+    }
   }
 }

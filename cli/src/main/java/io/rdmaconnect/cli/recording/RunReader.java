@@ -3,6 +3,7 @@ package io.rdmaconnect.cli.recording;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,21 @@ final class RunReader implements AutoCloseable {
       }
     }
     return null;
+  }
+
+  /**
+   * See {@link SampleDecoder#nextColumns}. A block's samples are consecutive, so none that follows
+   * a new one is a repeat or has a gap before it.
+   */
+  @Nullable SampleColumns nextColumns(long shift, long endTime) {
+    if (taken == null || cursors.size() > 1) {
+      return null;
+    }
+    SampleColumns columns = taken.nextColumns(shift, endTime);
+    if (columns != null) {
+      filter.take(Objects.requireNonNull(taken.current()));
+    }
+    return columns;
   }
 
   private @Nullable StoredSample lowest() {

@@ -58,6 +58,11 @@ final class SampleCursor implements AutoCloseable {
     return current;
   }
 
+  /** See {@link SampleDecoder#nextColumns}. */
+  @Nullable SampleColumns nextColumns(long shift, long endTime) {
+    return decoder.nextColumns(shift, endTime);
+  }
+
   @Override
   public void close() {
     records.close();

@@ -29,6 +29,7 @@ final class SampleDecoder {
   private final SampleValues ofStructs = new SampleValues(Signals.UNDECLARED);
   private final BlockValues ofStructBlocks = new BlockValues(Signals.UNDECLARED);
   private final StoredSample current = new StoredSample();
+  private final SampleColumns columns = new SampleColumns();
 
   private @Nullable ConsumerRecord<byte[], byte[]> record;
   private List<?> items = List.of();
@@ -111,8 +112,54 @@ final class SampleDecoder {
     current.markedGap = next == 0 ? keys.number(record, RecordNames.GAP_HEADER) : 0;
     current.markedRepeat =
         next == 0 && record.headers().lastHeader(RecordNames.REPEAT_HEADER) != null;
-    next++;
+    current.endsRecord = ++next == count;
     return current;
+  }
+
+  /**
+   * Moves on through the open block, for as long as its times neither fall nor reach the end.
+   *
+   * @param shift what makes a sample's origin its time
+   * @return the samples after the one that was current, up to the one that now is, or null if none
+   */
+  @Nullable SampleColumns nextColumns(long shift, long endTime) {
+    if (record == null || block == null || !current.sample.hasSequence()) {
+      return null;
+    }
+    long[][] words = block.plainWords();
+    int end = words == null ? next : findOrigins(block, record, shift, endTime);
+    if (words == null || end == next) {
+      return null;
+    }
+    columns.words = words;
+    columns.firstSequence = current.sample.sequence() + 1;
+    columns.shift = shift;
+    columns.start = next;
+    columns.count = end - next;
+    next = end - 1;
+    next();
+    return columns;
+  }
+
+  private int findOrigins(BlockValues of, ConsumerRecord<?, ?> from, long shift, long endTime) {
+    if (columns.origins.length < count) {
+      columns.origins = new long[count];
+    }
+    long last = current.sample.originNanos() + shift;
+    int end = next;
+    try {
+      for (; end < count; end++) {
+        columns.origins[end] = of.originOf(end);
+        long time = columns.origins[end] + shift;
+        if (time < last || time >= endTime) {
+          break;
+        }
+        last = time;
+      }
+    } catch (DataException e) {
+      throw notSamples(from, e);
+    }
+    return end;
   }
 
   private void findSignals(@Nullable Object item) {

@@ -20,6 +20,8 @@ public final class StoredSample {
 
   boolean markedRepeat;
 
+  boolean endsRecord;
+
   public Sample sample() {
     return sample;
   }

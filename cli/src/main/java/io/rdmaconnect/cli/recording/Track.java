@@ -92,9 +92,8 @@ public final class Track {
       samples = gaps = missing = repeats = 0;
       previousTime = Long.MIN_VALUE;
     }
-    for (long known = reader.repeats();
-        (current = reader.next()) != null;
-        known = reader.repeats()) {
+    long known = reader.repeats();
+    for (; (current = reader.next()) != null; known = reader.repeats()) {
       time = clock.timeOf(current);
       steppedBack |= time < previousTime;
       if (time >= window.from() && previousTime < window.to()) {
@@ -110,8 +109,23 @@ public final class Track {
         break;
       }
     }
+    if (current == null && previousTime >= window.from() && previousTime < window.to()) {
+      repeats += reader.repeats() - known;
+    }
     close();
     return false;
+  }
+
+  /** Moves on through the current sample's block, and gives what it passed, or null if nothing. */
+  @Nullable SampleColumns advanceInBlock() {
+    SampleColumns columns =
+        reader == null || clock.byArrival() ? null : reader.nextColumns(clock.shift(), window.to());
+    if (columns != null) {
+      samples += columns.count();
+      time = clock.timeOf(current());
+      previousTime = time;
+    }
+    return columns;
   }
 
   private void countGap(long length) {

@@ -28,15 +28,20 @@ import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.record.TimestampType;
 
 /** Topics of one partition in memory, with consumers that count what they hand out. */
-final class FakeKafka {
+public final class FakeKafka {
   private static final int POLL_RECORDS = 50;
 
-  final ByteArrayOutputStream said = new ByteArrayOutputStream();
+  public final ByteArrayOutputStream said = new ByteArrayOutputStream();
   long recordsRead;
   private final Map<String, List<ConsumerRecord<byte[], byte[]>>> topics = new HashMap<>();
   private final Map<String, Long> starts = new HashMap<>();
 
   void write(String topic, long millis, String key, String value, Map<String, Long> headers) {
+    write(topic, millis, key, value.getBytes(UTF_8), headers);
+  }
+
+  public void write(
+      String topic, long millis, String key, byte[] value, Map<String, Long> headers) {
     List<ConsumerRecord<byte[], byte[]>> log =
         topics.computeIfAbsent(topic, _ -> new ArrayList<>());
     var own = new RecordHeaders();
@@ -51,12 +56,12 @@ final class FakeKafka {
             0,
             0,
             key.getBytes(UTF_8),
-            value.getBytes(UTF_8),
+            value,
             own,
             Optional.empty()));
   }
 
-  void clear() {
+  public void clear() {
     topics.clear();
     starts.clear();
     said.reset();
@@ -67,15 +72,21 @@ final class FakeKafka {
     starts.put(topic, offset);
   }
 
+  public Console console() {
+    return new Console(
+        Channels.newChannel(InputStream.nullInputStream()),
+        OutputStream.nullOutputStream(),
+        new PrintStream(said, true, UTF_8),
+        Optional::empty,
+        new StopRequest());
+  }
+
   Cluster cluster() {
-    var console =
-        new Console(
-            Channels.newChannel(InputStream.nullInputStream()),
-            OutputStream.nullOutputStream(),
-            new PrintStream(said, true, UTF_8),
-            Optional::empty,
-            new StopRequest());
-    return new Cluster(Map.of(), "rdma-runs", console, Reader::new);
+    return cluster(Map.of());
+  }
+
+  public Cluster cluster(Map<String, String> settings) {
+    return new Cluster(settings, "rdma-runs", console(), Reader::new);
   }
 
   private List<ConsumerRecord<byte[], byte[]>> log(TopicPartition partition) {

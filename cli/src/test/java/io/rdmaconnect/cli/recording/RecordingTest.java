@@ -193,6 +193,22 @@ class RecordingTest {
   }
 
   @Example
+  void theSamplesOfOneMessageMayShareItsTimeToo() {
+    String sample = "{\"sequence\":%d,\"origin_ns\":%d,\"received_ns\":1,\"u\":%s}";
+    for (String value :
+        List.of(
+            "[%s,%1$s]".formatted(sample.formatted(0, 5, "1.5")),
+            sample.formatted(1, 6, "1.5"),
+            sample.formatted(1, 6, "2.5"),
+            sample.formatted(1, 6, "2.5"))) {
+      kafka.write("lab", STARTED_MILLIS, "rig", value, Map.of("rdma.run", 7L));
+    }
+
+    assertThat(read("--topic lab")).containsExactly("rig:0", "rig:0", "rig:1", "rig:1");
+    assertThat(said()).contains("Left out 1 repeated");
+  }
+
+  @Example
   void aBatchWithNoTimesThatWasWrittenTwiceIsReadOnce() {
     LongStream.of(5, 6, 7, 5, 6, 7, 8, 8).forEach(n -> write("untimed", 8, n, 0, n, 0));
 
