@@ -19,10 +19,12 @@ final class RepeatFilter {
   private long sequence;
   private long origin;
   private long arrival;
+  private int partition;
   private long offset;
+  private long index;
 
   /** The last sample taken that ended a record. */
-  private final Sample recordEnd = new Sample();
+  private final Sample last = new Sample();
 
   /** How many samples are missing before this one, or {@link #REPEAT}. */
   long stepTo(StoredSample next) {
@@ -42,17 +44,22 @@ final class RepeatFilter {
   }
 
   /**
-   * In a format with no sequence, the source numbers all samples of one message alike. If they also
-   * share a time, only a record that begins with a copy of the last one's end is a repeat.
+   * In a format with no sequence, the source numbers all samples of one message alike. Where it has
+   * given them no index, their times tell them apart, and failing that their values.
    */
   private boolean isFromTheSameMessage(StoredSample next) {
+    if (next.index >= 0 && index >= 0) {
+      return next.index > index;
+    }
     long nextOrigin = next.sample.originNanos();
     if (nextOrigin != origin) {
       return nextOrigin > origin;
     }
-    return !isAmongRepeats
-        && next.arrivalNanos == arrival
-        && (origin == 0 || next.offset == offset || !next.sample.equals(recordEnd));
+    if (isAmongRepeats || next.arrivalNanos != arrival) {
+      return false;
+    }
+    return origin == 0
+        || (next.partition == partition && (next.offset == offset || !next.sample.equals(last)));
   }
 
   /** A count that wraps falls to less than half, and the time goes on. */
@@ -65,8 +72,8 @@ final class RepeatFilter {
   }
 
   /** Notes a repeat. A copy of the last sample taken may follow it, which no time would show. */
-  void skip() {
-    isAmongRepeats = true;
+  void skip(StoredSample repeat) {
+    isAmongRepeats |= repeat.sample.sequence() != sequence || repeat.sample.originNanos() != origin;
   }
 
   void take(StoredSample next) {
@@ -77,9 +84,11 @@ final class RepeatFilter {
     sequence = next.sample.sequence();
     origin = next.sample.originNanos();
     arrival = next.arrivalNanos;
+    partition = next.partition;
     offset = next.offset;
+    index = next.index;
     if (next.endsRecord) {
-      recordEnd.copyFrom(next.sample);
+      last.copyFrom(next.sample);
     }
   }
 }

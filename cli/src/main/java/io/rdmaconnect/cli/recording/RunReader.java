@@ -14,7 +14,8 @@ final class RunReader implements AutoCloseable {
 
   private static final Comparator<StoredSample> IN_SEQUENCE =
       Comparator.<StoredSample>comparingLong(each -> each.restarts)
-          .thenComparingLong(each -> each.sample.sequence());
+          .thenComparingLong(each -> each.sample.sequence())
+          .thenComparingLong(each -> each.index);
 
   private final List<SampleCursor> cursors = new ArrayList<>();
   private final RepeatFilter filter = new RepeatFilter();
@@ -41,7 +42,7 @@ final class RunReader implements AutoCloseable {
       if (step > next.markedGap && cursors.size() == 1 && next.offset >= inOrderUntil) {
         seekFilling(cursors.getFirst(), next.offset, step);
       } else if (step == RepeatFilter.REPEAT) {
-        filter.skip();
+        filter.skip(next);
         repeats++;
       } else {
         filter.take(next);

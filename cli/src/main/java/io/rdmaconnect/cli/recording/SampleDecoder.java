@@ -71,7 +71,10 @@ final class SampleDecoder {
     }
     next = 0;
     current.restarts = restarts;
+    current.partition = opened.partition();
     current.offset = opened.offset();
+    boolean hasIndex = opened.headers().lastHeader(RecordNames.INDEX_HEADER) != null;
+    current.index = hasIndex ? keys.number(opened, RecordNames.INDEX_HEADER) : -1;
   }
 
   private void openValue(@Nullable Object data) {
@@ -100,6 +103,7 @@ final class SampleDecoder {
     if (record == null || next >= count) {
       return null;
     }
+    long before = current.sample.sequence();
     try {
       if (block == null) {
         readRow(items.get(next), record);
@@ -112,6 +116,9 @@ final class SampleDecoder {
     current.markedGap = next == 0 ? keys.number(record, RecordNames.GAP_HEADER) : 0;
     current.markedRepeat =
         next == 0 && record.headers().lastHeader(RecordNames.REPEAT_HEADER) != null;
+    if (next > 0 && current.index >= 0) {
+      current.index = current.sample.sequence() == before ? current.index + 1 : 0;
+    }
     current.endsRecord = ++next == count;
     return current;
   }

@@ -8,7 +8,11 @@ public final class StoredSample {
   final Sample sample = new Sample();
   Signals signals = Signals.UNDECLARED;
   long arrivalNanos;
+  int partition;
   long offset;
+
+  /** Its place among the samples of a message that share a number, or negative if not known. */
+  long index;
 
   /** How often the sender had restarted its sequence within this run. */
   long restarts;

@@ -31,12 +31,15 @@ class RecordingTest {
     kafka.clear();
   }
 
+  private static String json(long sequence, long origin, long arrival, double value) {
+    return "{\"sequence\":%d,\"origin_ns\":%d,\"received_ns\":%d,\"u\":%s}"
+        .formatted(sequence, origin, arrival, value);
+  }
+
   private void write(
       String stream, long run, long sequence, long originMillis, long arrivalMillis, long gap) {
     long arrival = STARTED_MILLIS + arrivalMillis;
-    String value =
-        "{\"sequence\":%d,\"origin_ns\":%d,\"received_ns\":%d,\"u\":1.5}"
-            .formatted(sequence, originMillis * MILLI, arrival * MILLI);
+    String value = json(sequence, originMillis * MILLI, arrival * MILLI, 1.5);
     kafka.write(
         "lab",
         arrival,
@@ -194,18 +197,54 @@ class RecordingTest {
 
   @Example
   void theSamplesOfOneMessageMayShareItsTimeToo() {
-    String sample = "{\"sequence\":%d,\"origin_ns\":%d,\"received_ns\":1,\"u\":%s}";
     for (String value :
         List.of(
-            "[%s,%1$s]".formatted(sample.formatted(0, 5, "1.5")),
-            sample.formatted(1, 6, "1.5"),
-            sample.formatted(1, 6, "2.5"),
-            sample.formatted(1, 6, "2.5"))) {
+            "[%s,%1$s]".formatted(json(0, 5, 1, 1.5)),
+            json(1, 6, 1, 1.5),
+            json(1, 6, 1, 2.5),
+            json(1, 6, 1, 2.5))) {
       kafka.write("lab", STARTED_MILLIS, "rig", value, Map.of("rdma.run", 7L));
     }
 
     assertThat(read("--topic lab")).containsExactly("rig:0", "rig:0", "rig:1", "rig:1");
     assertThat(said()).contains("Left out 1 repeated");
+  }
+
+  @Example
+  void twoEqualSamplesOfOneMessageCostNoOthers() {
+    for (double value : List.of(1.5, 1.5, 2.5, 3.5)) {
+      kafka.write("lab", STARTED_MILLIS, "rig", json(0, 5, 1, value), Map.of("rdma.run", 7L));
+    }
+
+    assertThat(read("--topic lab")).hasSize(3);
+    assertThat(said()).contains("Left out 1 repeated");
+  }
+
+  /**
+   * All samples are equal, so only the index shows a retry, or the rest of a message sent again.
+   */
+  @Property(tries = 200, seed = "17")
+  void samplesWithAnIndexAreReadOnceEach(@ForAll long seed) {
+    var random = new Random(seed);
+    int perMessage = 1 + random.nextInt(4);
+    int origin = random.nextInt(2);
+    int total = 6 * perMessage;
+    int arrival = 1;
+    for (int at = 0, written = 0; written < total; ) {
+      int end = Math.min(total, at + 1 + random.nextInt(5));
+      List<String> samples = new ArrayList<>();
+      for (int n = at; n < end; n++) {
+        samples.add(json(n / perMessage, origin, arrival, 1.5));
+      }
+      Map<String, Long> headers = Map.of("rdma.run", 7L, "rdma.index", (long) at % perMessage);
+      kafka.write("lab", STARTED_MILLIS, "rig", samples.toString(), headers);
+      written = Math.max(written, end);
+      at = random.nextInt(3) == 0 ? random.nextInt(end + 1) : end;
+      arrival += random.nextInt(2);
+    }
+
+    assertThat(read("--topic lab"))
+        .isEqualTo(LongStream.range(0, total).mapToObj(n -> "rig:" + n / perMessage).toList());
   }
 
   @Example

@@ -22,13 +22,12 @@ public final class BlockStructs {
   private final Signals signals;
   private final Schema schema;
   private final List<Field> signalFields;
-  private final boolean hasComplex;
 
   /** Takes a list with each of the samples' signals. Throws as {@link #checkNames} does. */
   public BlockStructs(Signals signals) {
     checkNames(signals);
     this.signals = signals;
-    hasComplex = signals.list().stream().anyMatch(each -> each.type() == SignalType.COMPLEX);
+
     SchemaBuilder struct =
         SchemaBuilder.struct()
             .name(RecordNames.BLOCK)
@@ -117,9 +116,6 @@ public final class BlockStructs {
 
     @Override
     public int pack(ColumnCodec codec, ColumnCodec.Frames frames, long receivedNanos) {
-      if (hasComplex) {
-        return 0;
-      }
       offsets.reserve(frames.count());
       long[] times = offsets.array();
       int read = codec.readOrigins(frames, firstSequence + samples, times, samples);

@@ -20,6 +20,7 @@ public final class RecordNames {
   public static final String GAP_ESTIMATED_HEADER = "rdma.gap.estimated";
   public static final String GAP_EARLIER_HEADER = "rdma.gap.earlier";
   public static final String REPEAT_HEADER = "rdma.repeat";
+  public static final String INDEX_HEADER = "rdma.index";
   public static final String ORIGIN_HEADER = "rdma.origin.ns";
   public static final String REASON_HEADER = "rdma.reason";
   public static final String PEER_HEADER = "rdma.peer";

@@ -1,14 +1,12 @@
 package io.rdmaconnect.connector.source;
 
 import io.rdmaconnect.common.sequence.SequenceTracker;
-import io.rdmaconnect.connector.records.RecordNames;
 import io.rdmaconnect.connector.records.SampleGroup;
 import io.rdmaconnect.connector.source.SourceMetrics.Count;
 import io.rdmaconnect.connector.source.offsets.Batch;
 import io.rdmaconnect.connector.source.offsets.Draft;
 import io.rdmaconnect.connector.source.offsets.Run;
 import io.rdmaconnect.connector.source.offsets.RunCounts;
-import io.rdmaconnect.connector.source.offsets.Sender;
 import io.rdmaconnect.connector.source.offsets.StreamOffset;
 import io.rdmaconnect.formats.ColumnCodec;
 import io.rdmaconnect.formats.FormatException;
@@ -23,7 +21,6 @@ import java.util.Objects;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.header.ConnectHeaders;
-import org.apache.kafka.connect.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one connection's messages into records, with offsets and with headers that report gaps. */
@@ -37,20 +34,18 @@ final class RecordAssembler {
   final InboundStream connection;
   final SourcePartitionState partition;
   private final TaskParts task;
-  private final KeyHeaderFactory factory;
   private final int samplesPerRecord;
   private final Run run;
   private final SourceMetrics metrics;
   private final StreamRejections rejections;
   private final PeerMetadata metadata;
+  private final RunHeaders runHeaders;
   private final @Nullable RunReport report;
   private @Nullable Description description;
   private @Nullable SampleLayout layout;
   private @Nullable String unreadable;
   private long unreportedSamples;
   private boolean hadSample;
-  private @Nullable Header runHeader;
-  private long runHeaderValue;
   private @Nullable OpenRecord open;
   private int lastRecordSamples = 1;
 
@@ -68,11 +63,11 @@ final class RecordAssembler {
     StreamOffset offset;
     int messages;
 
-    OpenRecord(RecordShape shape, long step, long arrival, StreamOffset offset) {
+    OpenRecord(RecordShape shape, long step, int index, long arrival, StreamOffset offset) {
       this.shape = shape;
       samples = shape.open(lastRecordSamples);
       convertedBound = metadata.recordBytes() + shape.sizes().emptyRecordBound();
-      headers = headers(step);
+      headers = runHeaders.of(step, index);
       this.step = step;
       this.arrival = arrival;
       this.offset = offset;
@@ -96,12 +91,12 @@ final class RecordAssembler {
     this.connection = connection;
     this.partition = partition;
     this.task = task;
-    factory = task.factory;
     samplesPerRecord = task.config.samplesPerRecord();
     run = partition.connect(connection, layout == null ? 0 : layout.sequenceBits());
     metrics = partition.metrics();
     rejections = new StreamRejections(task, connection, partition, run);
     metadata = new PeerMetadata(task, partition);
+    runHeaders = new RunHeaders(task.factory, run, rejections, metadata);
     String signals = layout == null ? "" : layout.signals.toString();
     report =
         task.runs == null
@@ -154,13 +149,15 @@ final class RecordAssembler {
     for (int i = first; i < samples.size(); i++) {
       Sample sample = samples.get(i);
       step = step(sample.hasSequence(), sample.sequence());
+      // A message's samples then share a number, so readers of runs need more to find repeats.
+      int index = sample.hasSequence() || report == null ? RunHeaders.NO_INDEX : i;
       if (!sample.hasSequence()) {
         sample.setSequence(position);
       }
       run.count(step, sample.originNanos(), message.receivedNanos());
       boolean last = i == samples.size() - 1;
       StreamOffset offset = last ? offset(position + 1, 0) : offset(position, i + 1);
-      addSample(layout, sample, step, offset, message.receivedNanos(), last ? 1 : 0);
+      addSample(layout, sample, step, index, offset, message.receivedNanos(), last ? 1 : 0);
     }
     unreportedSamples += samples.size() - first;
     run.advanceTo(position + 1);
@@ -202,13 +199,19 @@ final class RecordAssembler {
   }
 
   private void addSample(
-      SampleLayout layout, Sample sample, long step, StreamOffset offset, long arrival, int ended) {
+      SampleLayout layout,
+      Sample sample,
+      long step,
+      int index,
+      StreamOffset offset,
+      long arrival,
+      int ended) {
     RecordShape shape = layout.shapeOf(sample);
     if (samplesPerRecord == 1) {
       // A Struct of named signals boxes each value.
       long valueBytes = layout.boxes ? BOXED_HEAP_BYTES : Long.BYTES;
       long heapBytes = SAMPLE_HEAP_BYTES + valueBytes * sample.size();
-      ConnectHeaders headers = headers(step);
+      ConnectHeaders headers = runHeaders.of(step, index);
       batch()
           .add(
               new Draft(
@@ -220,7 +223,7 @@ final class RecordAssembler {
                   arrival,
                   ended,
                   1,
-                  gap(headers, step),
+                  runHeaders.settleGap(headers, step),
                   heapBytes + metadata.heapBytes()));
       return;
     }
@@ -231,7 +234,7 @@ final class RecordAssembler {
       flush();
     }
     if (open == null) {
-      open = new OpenRecord(shape, step, arrival, offset);
+      open = new OpenRecord(shape, step, index, arrival, offset);
       heapBytes += metadata.heapBytes() + shape.groupHeapBytes();
     }
     open.samples.pack(sample, arrival);
@@ -269,7 +272,7 @@ final class RecordAssembler {
       run.count(step, isTimed ? message.timestampNanos() : 0, message.receivedNanos());
     }
     unreportedSamples++;
-    ConnectHeaders headers = headers(step);
+    ConnectHeaders headers = runHeaders.of(step, RunHeaders.NO_INDEX);
     long heapBytes = (long) length * (value.value() instanceof byte[] ? 1 : CONVERTED_HEAP_FACTOR);
     batch()
         .add(
@@ -282,7 +285,7 @@ final class RecordAssembler {
                 message.receivedNanos(),
                 1,
                 1,
-                gap(headers, step),
+                runHeaders.settleGap(headers, step),
                 heapBytes + metadata.heapBytes()));
     run.advanceTo(message.position() + 1);
   }
@@ -339,42 +342,6 @@ final class RecordAssembler {
       report.endEarlierRun(id, counts);
     }
     return step;
-  }
-
-  /** Each record needs its own collection of headers, since a transform may change it in place. */
-  private ConnectHeaders headers(long step) {
-    var headers = new ConnectHeaders();
-    if (runHeader == null || runHeaderValue != run.headerValue()) {
-      runHeaderValue = run.headerValue();
-      factory.add(headers, RecordNames.RUN_HEADER, runHeaderValue);
-      runHeader = headers.lastWithName(RecordNames.RUN_HEADER);
-    } else {
-      headers.add(runHeader);
-    }
-    if (step == SequenceTracker.REPEAT) {
-      factory.add(headers, RecordNames.REPEAT_HEADER, true);
-    } else if (step > 0) {
-      factory.add(headers, RecordNames.GAP_HEADER, step);
-      if (run.takeGapEstimated()) {
-        factory.add(headers, RecordNames.GAP_ESTIMATED_HEADER, true);
-      }
-    }
-    metadata.addHeaders(headers);
-    return headers;
-  }
-
-  /** A record's gap. It takes in the samples that Kafka refused and that no record has marked. */
-  private long gap(ConnectHeaders headers, long step) {
-    Sender.Unmarked refused = run.sender.takeUnmarked();
-    if (refused == null) {
-      return Math.max(step, 0);
-    }
-    long gap = Math.max(step, 0) + refused.samples();
-    rejections.markGap(headers, gap);
-    if (refused.liesEarlier()) {
-      factory.add(headers, RecordNames.GAP_EARLIER_HEADER, true);
-    }
-    return gap;
   }
 
   private StreamOffset offset(long position, int sample) {
@@ -435,7 +402,7 @@ final class RecordAssembler {
                 full.arrival,
                 full.messages,
                 lastRecordSamples,
-                gap(full.headers, full.step),
+                runHeaders.settleGap(full.headers, full.step),
                 full.heapBytes));
   }
 

@@ -6,6 +6,7 @@ import io.rdmaconnect.formats.FormatSettings;
 import io.rdmaconnect.formats.Sample;
 import io.rdmaconnect.formats.SampleBatch;
 import io.rdmaconnect.formats.SampleCodec;
+import io.rdmaconnect.formats.SignalType;
 import io.rdmaconnect.formats.Signals;
 import io.rdmaconnect.transport.InboundRecord;
 import java.util.function.IntFunction;
@@ -35,7 +36,8 @@ final class SampleLayout {
     this.places = places.clone();
     boxes = !signals.isFloatArray();
     codec = onLink.newCodec();
-    columns = places.length == 0 ? codec.columns().orElse(null) : null;
+    boolean hasComplex = signals.list().stream().anyMatch(it -> it.type() == SignalType.COMPLEX);
+    columns = places.length == 0 && !hasComplex ? codec.columns().orElse(null) : null;
     this.shapes = shapes;
   }
 

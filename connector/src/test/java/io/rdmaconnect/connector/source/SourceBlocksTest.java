@@ -154,6 +154,23 @@ class SourceBlocksTest {
   }
 
   @Test
+  void withRunsARecordOfAFormatWithNoSequenceSaysWhereInItsMessageItStarts() {
+    assertThat(indexes("runs.topic=runs")).containsExactly(0L, 1L, 2L, 1L, 2L);
+    assertThat(indexes("runs.topic=runs", "samples.layout=rows", "samples.per.record=2"))
+        .containsExactly(0L, 2L, 1L);
+    assertThat(indexes()).hasSize(5).containsOnlyNulls();
+  }
+
+  private static List<Object> indexes(String... keys) {
+    try (var rig = rig(Fixtures.with(new String[] {"format=json"}, keys))) {
+      byte[] message = utf8("[{\"data\":[1.0]},{\"data\":[1.0]},{\"data\":[1.0]}]");
+      rig.connect("rig", 1, 0).together().send(message).send(message);
+      return SourceRig.headers(
+          rig.deliver().stream().filter(it -> it.topic().equals("samples")).toList(), "rdma.index");
+    }
+  }
+
+  @Test
   void aBlockThatEndsWithinAMessageHasTheOffsetAndCountsOfItsRows() {
     assertThat(offsets("columns")).isEqualTo(offsets("rows"));
     assertThat(offsets("columns").getFirst().toString()).contains("sample=3", "samples=3");
