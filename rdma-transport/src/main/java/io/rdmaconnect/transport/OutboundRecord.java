@@ -126,8 +126,12 @@ public final class OutboundRecord {
   }
 
   /** Describes a record that has an origin, if it differs from the link's first description. */
+  @SuppressWarnings("ReferenceEquality")
   public OutboundRecord description(@Nullable Description description) {
-    this.description = description;
+    // As with the value's array, an unchanged reference is not stored again.
+    if (this.description != description) {
+      this.description = description;
+    }
     return this;
   }
 

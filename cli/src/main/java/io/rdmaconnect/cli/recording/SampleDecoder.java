@@ -134,8 +134,11 @@ final class SampleDecoder {
       return null;
     }
     long[][] words = block.plainWords();
-    int end = words == null ? next : findOrigins(block, record, shift, endTime);
-    if (words == null || end == next) {
+    if (words == null) {
+      return null;
+    }
+    int end = findOrigins(block, record, shift, endTime);
+    if (end == next) {
       return null;
     }
     columns.words = words;

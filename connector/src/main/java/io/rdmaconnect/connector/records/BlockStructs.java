@@ -27,7 +27,6 @@ public final class BlockStructs {
   public BlockStructs(Signals signals) {
     checkNames(signals);
     this.signals = signals;
-
     SchemaBuilder struct =
         SchemaBuilder.struct()
             .name(RecordNames.BLOCK)

@@ -149,13 +149,12 @@ final class SampleEncoder implements ValueEncoder {
   }
 
   @Override
-  @SuppressWarnings("ReferenceEquality") // It spares a GC barrier for each sample.
   public void fill(int index, OutboundRecord message) {
     int start = index == 0 ? 0 : ends[index - 1];
-    message.value(bytes.array(), start, ends[index] - start).timestampNanos(times[index]);
-    if (message.description() != description) {
-      message.description(description);
-    }
+    message
+        .value(bytes.array(), start, ends[index] - start)
+        .timestampNanos(times[index])
+        .description(description);
   }
 
   @Override

@@ -20,6 +20,8 @@ import java.util.Optional;
  * </pre>
  */
 public final class VillasInfinibandCodec extends FramedCodec {
+  static final int SECONDS = 8;
+  static final int NANOS = 16;
   static final int HEADER_BYTES = 24;
   static final int VALUE_BYTES = 8;
 
@@ -64,7 +66,8 @@ public final class VillasInfinibandCodec extends FramedCodec {
     int count = valueBytes / VALUE_BYTES;
     signals.checkCount(count);
     into.setSequence(Endian.LITTLE.getLong(bytes, from));
-    into.setOrigin(Endian.LITTLE.getLong(bytes, from + 8), Endian.LITTLE.getLong(bytes, from + 16));
+    into.setOrigin(
+        Endian.LITTLE.getLong(bytes, from + SECONDS), Endian.LITTLE.getLong(bytes, from + NANOS));
     if (!hasBooleans && count <= Sample.MAX_VALUES) {
       makeRoom(count);
       for (int i = 0; i < words.length; i++) {

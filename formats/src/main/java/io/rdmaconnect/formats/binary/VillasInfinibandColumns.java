@@ -1,6 +1,8 @@
 package io.rdmaconnect.formats.binary;
 
 import static io.rdmaconnect.formats.binary.VillasInfinibandCodec.HEADER_BYTES;
+import static io.rdmaconnect.formats.binary.VillasInfinibandCodec.NANOS;
+import static io.rdmaconnect.formats.binary.VillasInfinibandCodec.SECONDS;
 import static io.rdmaconnect.formats.binary.VillasInfinibandCodec.VALUE_BYTES;
 
 import io.rdmaconnect.common.Bytes;
@@ -11,8 +13,6 @@ import io.rdmaconnect.formats.Signals;
 
 /** The frames of {@link VillasInfinibandCodec}, by column. */
 record VillasInfinibandColumns(Signals signals) implements ColumnCodec {
-  private static final int SECONDS = 8;
-  private static final int NANOS = 16;
   private static final long NANOS_PER_SECOND = 1_000_000_000;
 
   /** Nearer to 1970 than this, any time fits. The codec judges the rest. */
