@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
@@ -102,6 +103,27 @@ class RunsIT extends LabTest {
     assertThat(verdicts(verify))
         .containsExactlyInAnyOrder(
             "clean complete 0 false", "hole incomplete 5 true", "killed unverified 0 true");
+  }
+
+  @Test
+  void theBrokerHasARunsRecordBeforeItsFirstSample() throws Exception {
+    topics()
+        .admin()
+        .createTopics(
+            Stream.of(name, runsTopic())
+                .map(
+                    topic ->
+                        new NewTopic(topic, 1, (short) 1)
+                            .configs(Map.of("message.timestamp.type", "LogAppendTime")))
+                .toList())
+        .all()
+        .get();
+    create(ringSource(name, address).with("runs.topic", runsTopic()));
+
+    rig("clean", "--count", 10).awaitSuccess();
+
+    assertThat(topics().read(runsTopic(), 1).getFirst().raw().timestamp())
+        .isLessThanOrEqualTo(topics().read(name, 1).getFirst().raw().timestamp());
   }
 
   @Test

@@ -40,7 +40,8 @@ public final class RunCatalog {
           }
           try {
             RunRecord run = RunRecord.of(cluster.values.read(record).data());
-            if (wanted.test(run)) {
+            // Only some of a run's records may name the topic that a transform chose.
+            if (wanted.test(run) || runs.containsKey(run.key())) {
               bytes += runs.containsKey(run.key()) ? 0 : record.value().length;
               runs.merge(run.key(), run, RunRecord::followedBy);
             }
@@ -60,6 +61,7 @@ public final class RunCatalog {
               .formatted(foreign, cluster.runsTopic));
     }
     return runs.values().stream()
+        .filter(wanted)
         .sorted(
             Comparator.<RunRecord>comparingLong(run -> run.progress().startedNanos())
                 .thenComparing(RunRecord::key))

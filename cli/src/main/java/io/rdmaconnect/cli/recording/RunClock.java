@@ -22,7 +22,7 @@ record RunClock(boolean byArrival, long shift, long start, long firstHeld) {
 
   /** Empty if Kafka holds no sample of the run. */
   static Optional<RunClock> of(StoredRun run, Cluster cluster) {
-    try (var reader = new RunReader(cluster, run, run.spans, _ -> {})) {
+    try (var reader = new RunReader(cluster, run, run.firstSpans(cluster), _ -> {})) {
       StoredSample next = reader.next();
       if (next == null) {
         return Optional.empty();

@@ -52,7 +52,8 @@ public record RunCount(
             run.stream(), run.key.run(), "", Map.of(), signals.toString(), 0, ""),
         new RunRecord.Place(
             run.spans.getFirst().partition().topic(),
-            run.spans.stream().map(span -> span.partition().partition()).toList()),
+            run.spans.stream().map(span -> span.partition().partition()).toList(),
+            false),
         new RunRecord.Progress(
             missing > 0 ? RunRecord.State.INCOMPLETE : RunRecord.State.UNVERIFIED,
             firstNanos,

@@ -13,6 +13,7 @@ final class SampleCursor implements AutoCloseable {
   private final Consumer<RunKey> others;
   private Span span;
   private @Nullable StoredSample current;
+  private long millis;
 
   /** Tells {@code others} of each record that it passes over. */
   SampleCursor(Cluster cluster, StoredRun run, Span span, Consumer<RunKey> others) {
@@ -40,6 +41,11 @@ final class SampleCursor implements AutoCloseable {
     return current;
   }
 
+  /** The timestamp of that sample's record. */
+  long millis() {
+    return millis;
+  }
+
   /** The next sample, or null at the span's end. */
   @Nullable StoredSample next() {
     while ((current = decoder.next()) == null) {
@@ -50,6 +56,7 @@ final class SampleCursor implements AutoCloseable {
       RunKey key = keys.of(record);
       long restarts = run.restartsAt(key);
       if (restarts >= 0) {
+        millis = record.timestamp();
         decoder.open(record, restarts);
       } else if (key != null) {
         others.accept(key);

@@ -14,8 +14,8 @@ public final class StoredRun {
   /** A ring sender's {@code rdma.run} is its run id plus the restarts of its sequence. */
   private static final long MAX_RESTARTS = 1 << 16;
 
-  /** Another worker's clock may be a little ahead of the one that timed the run's end. */
-  private static final long CLOCK_SKEW_MILLIS = 2000;
+  /** The clocks of the workers that took a run's samples may differ a little. */
+  static final long CLOCK_SKEW_MILLIS = 2000;
 
   final RunKey key;
   final List<Span> spans;
@@ -33,8 +33,9 @@ public final class StoredRun {
     Long ended = record.progress().endedNanos();
     List<Span> spans = new ArrayList<>();
     for (Span whole : cluster.spansOf(record.place().topic())) {
-      // Only the record of a run that has ended in order is sure to list every partition.
+      // Only the record of a run that one task saw from end to end is sure to list every partition.
       if (record.progress().state() != RunRecord.State.COMPLETE
+          || record.place().isResumed()
           || partitions.isEmpty()
           || partitions.contains(whole.partition().partition())) {
         Span span =
@@ -48,6 +49,24 @@ public final class StoredRun {
     spans.removeIf(span -> span.length() == 0);
     return new StoredRun(
         new RunKey(record.identity().stream(), record.identity().run()), spans, record);
+  }
+
+  /** The spans that its first sample may lie in. The rest may be long, and hold only other runs. */
+  List<Span> firstSpans(Cluster cluster) {
+    if (record == null || spans.size() < 2) {
+      return spans;
+    }
+    long millis = record.progress().startedNanos() / 1_000_000 + CLOCK_SKEW_MILLIS;
+    List<Span> found = new ArrayList<>();
+    for (Span span : spans) {
+      Span start = span.until(cluster.offsetAt(span, millis));
+      try (var cursor = new SampleCursor(cluster, this, start, _ -> {})) {
+        if (cursor.next() != null) {
+          found.add(span);
+        }
+      }
+    }
+    return found.isEmpty() ? spans : found;
   }
 
   public String stream() {

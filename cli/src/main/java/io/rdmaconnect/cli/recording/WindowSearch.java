@@ -1,6 +1,11 @@
 package io.rdmaconnect.cli.recording;
 
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -12,13 +17,17 @@ final class WindowSearch {
   /** The places at which a run's clock is checked for steps before any bisection. */
   private static final int CHECKS = 8;
 
-  private record Probe(long offset, long restarts, long sequence, long time) {}
+  private record Probe(long offset, long restarts, long sequence, long time, long millis) {}
 
   private final Cluster cluster;
   private final StoredRun run;
   private final RunClock clock;
-  private final TreeMap<Long, Probe> probes = new TreeMap<>();
   private boolean stepsBack;
+
+  /** The timestamps of the nearest records that were found before the window and after it. */
+  private long millisBefore = Long.MIN_VALUE;
+
+  private long millisAfter = Long.MAX_VALUE;
 
   WindowSearch(Cluster cluster, StoredRun run, RunClock clock) {
     this.cluster = cluster;
@@ -38,40 +47,78 @@ final class WindowSearch {
     if (window.isEverything()) {
       return run.spans;
     }
-    List<Span> narrowed = run.spans.stream().map(span -> narrow(span, window.from())).toList();
+    Map<Span, SortedMap<Long, Probe>> probed = new LinkedHashMap<>();
+    run.spans.forEach(span -> probed.put(span, check(span)));
+    // A bisection would read the whole of a partition that holds only other runs.
+    if (!probed.values().stream().allMatch(Map::isEmpty)) {
+      probed.values().removeIf(Map::isEmpty);
+    }
+    List<Span> unseen = run.spans.stream().filter(span -> !probed.containsKey(span)).toList();
+    List<Span> narrowed = new ArrayList<>();
+    probed.forEach(
+        (span, probes) -> {
+          narrowed.add(span.from(bisect(span, probes, window.from())));
+          if (!unseen.isEmpty() && window.to() != Long.MAX_VALUE) {
+            bisect(span, probes, window.to());
+          }
+          learnFrom(probes.values(), window);
+        });
+    unseen.forEach(span -> narrowed.add(aroundWindow(span)));
     return stepsBack ? run.spans : narrowed;
   }
 
-  private Span narrow(Span span, long from) {
-    probes.clear();
-    long low = span.start();
-    long high = span.end();
+  /** Looks at a few short stretches of the span. */
+  private SortedMap<Long, Probe> check(Span span) {
+    SortedMap<Long, Probe> probes = new TreeMap<>();
     try (var cursor = new SampleCursor(cluster, run, span, _ -> {})) {
       long stride = Math.max(1, span.length() / CHECKS);
       for (long at = span.start(); at < span.end(); at += stride) {
-        probe(cursor, span.from(at).until(Math.min(span.end(), at + NEAR)));
+        probe(cursor, span.from(at).until(Math.min(span.end(), at + NEAR)), probes);
       }
-      probe(cursor, span.from(Math.max(span.start(), span.end() - NEAR / 8)));
-      for (Probe known : probes.values()) {
-        low = known.time() < from && known.offset() < high ? known.offset() : low;
-        high = known.time() >= from ? Math.min(high, known.offset()) : high;
-      }
+      probe(cursor, span.from(Math.max(span.start(), span.end() - NEAR / 8)), probes);
+    }
+    return probes;
+  }
+
+  /** An offset shortly before the first sample of this time. */
+  private long bisect(Span span, SortedMap<Long, Probe> probes, long time) {
+    long low = span.start();
+    long high = span.end();
+    for (Probe known : probes.values()) {
+      low = known.time() < time && known.offset() < high ? known.offset() : low;
+      high = known.time() >= time ? Math.min(high, known.offset()) : high;
+    }
+    try (var cursor = new SampleCursor(cluster, run, span, _ -> {})) {
       while (high - low > NEAR) {
         long middle = low + (high - low) / 2;
-        Probe found = probe(cursor, new Span(span.partition(), middle, high));
-        if (found == null || found.time() >= from) {
+        Probe found = probe(cursor, new Span(span.partition(), middle, high), probes);
+        if (found == null || found.time() >= time) {
           high = middle;
         } else {
           low = found.offset();
         }
       }
     }
+    return low;
+  }
+
+  private void learnFrom(Collection<Probe> probes, Window window) {
     Probe earlier = null;
-    for (Probe later : probes.values()) {
+    for (Probe later : probes) {
+      if (later.time() < window.from()) {
+        millisBefore = Math.max(millisBefore, later.millis() - StoredRun.CLOCK_SKEW_MILLIS);
+      } else if (later.time() >= window.to()) {
+        millisAfter = Math.min(millisAfter, later.millis() + StoredRun.CLOCK_SKEW_MILLIS);
+      }
       stepsBack |= earlier != null && isStepBack(earlier, later);
       earlier = later;
     }
-    return span.from(low);
+  }
+
+  /** Samples arrive in order, so any of the window's lie between those two timestamps. */
+  private Span aroundWindow(Span span) {
+    Span rest = span.from(cluster.offsetAt(span, millisBefore));
+    return millisAfter == Long.MAX_VALUE ? rest : rest.until(cluster.offsetAt(rest, millisAfter));
   }
 
   /** A repeat goes back too, but so does its sequence. */
@@ -80,14 +127,19 @@ final class WindowSearch {
         && (later.restarts() > earlier.restarts() || later.sequence() > earlier.sequence());
   }
 
-  private @Nullable Probe probe(SampleCursor cursor, Span span) {
+  private @Nullable Probe probe(SampleCursor cursor, Span span, Map<Long, Probe> probes) {
     cursor.seek(span);
     StoredSample first = cursor.next();
     if (first == null) {
       return null;
     }
     var probe =
-        new Probe(first.offset, first.restarts, first.sample.sequence(), clock.timeOf(first));
+        new Probe(
+            first.offset,
+            first.restarts,
+            first.sample.sequence(),
+            clock.timeOf(first),
+            cursor.millis());
     probes.put(probe.offset(), probe);
     return probe;
   }

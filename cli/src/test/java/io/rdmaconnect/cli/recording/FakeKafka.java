@@ -27,13 +27,17 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.record.TimestampType;
 
-/** Topics of one partition in memory, with consumers that count what they hand out. */
+/** Topics in memory, with consumers that count what they hand out. */
 public final class FakeKafka {
   private static final int POLL_RECORDS = 50;
 
   public final ByteArrayOutputStream said = new ByteArrayOutputStream();
   long recordsRead;
-  private final Map<String, List<ConsumerRecord<byte[], byte[]>>> topics = new HashMap<>();
+
+  /** The partition that is written to. */
+  int partition;
+
+  private final Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> logs = new HashMap<>();
   private final Map<String, Long> starts = new HashMap<>();
 
   void write(String topic, long millis, String key, String value, Map<String, Long> headers) {
@@ -43,13 +47,13 @@ public final class FakeKafka {
   public void write(
       String topic, long millis, String key, byte[] value, Map<String, Long> headers) {
     List<ConsumerRecord<byte[], byte[]>> log =
-        topics.computeIfAbsent(topic, _ -> new ArrayList<>());
+        logs.computeIfAbsent(new TopicPartition(topic, partition), _ -> new ArrayList<>());
     var own = new RecordHeaders();
     headers.forEach((name, number) -> own.add(name, number.toString().getBytes(UTF_8)));
     log.add(
         new ConsumerRecord<>(
             topic,
-            0,
+            partition,
             log.size(),
             millis,
             TimestampType.CREATE_TIME,
@@ -62,7 +66,8 @@ public final class FakeKafka {
   }
 
   public void clear() {
-    topics.clear();
+    logs.clear();
+    partition = 0;
     starts.clear();
     said.reset();
     recordsRead = 0;
@@ -90,7 +95,7 @@ public final class FakeKafka {
   }
 
   private List<ConsumerRecord<byte[], byte[]>> log(TopicPartition partition) {
-    return topics.get(partition.topic());
+    return logs.get(partition);
   }
 
   private final class Reader extends MockConsumer<byte[], byte[]> {
@@ -103,9 +108,10 @@ public final class FakeKafka {
 
     @Override
     public synchronized List<PartitionInfo> partitionsFor(String topic) {
-      return topics.containsKey(topic)
-          ? List.of(new PartitionInfo(topic, 0, null, null, null))
-          : List.of();
+      return logs.keySet().stream()
+          .filter(each -> each.topic().equals(topic))
+          .map(each -> new PartitionInfo(topic, each.partition(), null, null, null))
+          .toList();
     }
 
     @Override

@@ -53,10 +53,15 @@ class RecordingTest {
   }
 
   private void putOnRecord(String stream, long run, long samples) {
+    putOnRecord(stream, run, samples, new RunRecord.Place("lab", List.of(0), false));
+  }
+
+  private void putOnRecord(String stream, long run, long samples, RunRecord.Place place) {
+    kafka.partition = 0;
     var record =
         new RunRecord(
             new RunRecord.Identity(stream, run, "test", Map.of(), "u:float:V", 1000, "ring"),
-            new RunRecord.Place("lab", List.of(0)),
+            place,
             new RunRecord.Progress(
                 RunRecord.State.COMPLETE,
                 STARTED_MILLIS * MILLI,
@@ -145,6 +150,56 @@ class RecordingTest {
     assertThat(read("--topic lab --from 61.5s --to 61600ms"))
         .isEqualTo(range("rig", 61_500, 61_600));
     assertThat(kafka.recordsRead).isLessThan(4000);
+  }
+
+  /** Another run fills each partition. The run lies in one, or strays now and then into others. */
+  @Property(seed = "19", tries = 40)
+  void aResumedRunIsFoundInPartitionsThatItsRecordDoesNotList(
+      @ForAll long seed, @ForAll boolean strays) {
+    var random = new Random(seed);
+    int count = 8000;
+    for (int n = 0; n < count; n++) {
+      kafka.partition = strays && random.nextInt(2000) == 0 ? random.nextInt(3) : 1;
+      write("rig", 7, n, n, n * 100L, 0);
+      for (int partition = 0; partition < 3; partition++) {
+        kafka.partition = partition;
+        write("other", 1 << 20, n, n, n * 100L, 0);
+      }
+    }
+    putOnRecord("rig", 7, count, new RunRecord.Place("lab", List.of(2), true));
+    int from = random.nextInt(count - 1);
+    int to = from + 1 + random.nextInt(count);
+
+    assertThat(read("--run test --from %dms --to %dms".formatted(from, to)))
+        .isEqualTo(range("rig", from, Math.min(to, count)));
+    assertThat(said()).isEmpty();
+  }
+
+  @Example
+  void aWindowIsFoundWithoutReadingThePartitionOfAnotherLongRun() {
+    writeSteady("rig", 7, 100_000, 0);
+    kafka.partition = 1;
+    writeSteady("other", 1 << 20, 100_000, 0);
+    putOnRecord("rig", 7, 100_000, new RunRecord.Place("lab", List.of(), true));
+
+    assertThat(read("--run test --from 61.5s --to 61600ms"))
+        .isEqualTo(range("rig", 61_500, 61_600));
+    assertThat(kafka.recordsRead).isLessThan(20_000);
+  }
+
+  @Example
+  void aRunBelongsToTheTopicThatKafkaConfirmed() {
+    writeSteady("rig", 7, 10, 0);
+    putOnRecord("rig", 7, 5, new RunRecord.Place("planned", List.of(), false));
+    putOnRecord("rig", 7, 5, new RunRecord.Place("lab", List.of(0), false));
+    putOnRecord("rig", 7, 10, new RunRecord.Place("planned", List.of(), true));
+
+    try (Cluster cluster = kafka.cluster()) {
+      assertThat(RunCatalog.read(cluster, run -> run.place().topic().equals("planned"))).isEmpty();
+      assertThat(RunCatalog.read(cluster, run -> run.place().topic().equals("lab")))
+          .extracting(run -> run.progress().samples())
+          .containsExactly(10L);
+    }
   }
 
   @Example

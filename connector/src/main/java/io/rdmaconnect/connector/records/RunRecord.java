@@ -39,8 +39,13 @@ public record RunRecord(Identity identity, Place place, Progress progress) {
       double rateHz,
       String protocol) {}
 
-  /** Where its samples are. No partition is listed until Kafka has confirmed one. */
-  public record Place(String topic, List<Integer> partitions) {}
+  /**
+   * Where its samples are. No partition is listed until Kafka has confirmed one.
+   *
+   * @param isResumed whether a task went on from another's samples, whose partitions may be
+   *     unlisted
+   */
+  public record Place(String topic, List<Integer> partitions, boolean isResumed) {}
 
   /** The end is null while the run is open, and the first origin until it has a sample. */
   public record Progress(
@@ -49,7 +54,14 @@ public record RunRecord(Identity identity, Place place, Progress progress) {
       @Nullable Long endedNanos,
       @Nullable Long firstOriginNanos,
       long samples,
-      long missing) {}
+      long missing) {
+    /** This, with that first origin if it has none of its own. */
+    public Progress orFirstOrigin(@Nullable Long nanos) {
+      return firstOriginNanos != null
+          ? this
+          : new Progress(state, startedNanos, endedNanos, nanos, samples, missing);
+    }
+  }
 
   private static final JsonMapper JSON = new JsonMapper();
 
@@ -71,6 +83,7 @@ public record RunRecord(Identity identity, Place place, Progress progress) {
           .field("first_origin_ns", Schema.OPTIONAL_INT64_SCHEMA)
           .field("partitions", SchemaBuilder.array(Schema.INT32_SCHEMA).build())
           .field("protocol", Schema.STRING_SCHEMA)
+          .field("resumed", Schema.OPTIONAL_BOOLEAN_SCHEMA)
           .build();
 
   /** The record's key in Kafka. */
@@ -112,7 +125,7 @@ public record RunRecord(Identity identity, Place place, Progress progress) {
         first.firstOriginNanos() != null ? first.firstOriginNanos() : last.firstOriginNanos();
     return new RunRecord(
         newest.identity,
-        new Place(topic, partitions),
+        new Place(topic, partitions, place.isResumed() || later.place.isResumed()),
         new Progress(
             last.state(),
             first.startedNanos(),
@@ -140,6 +153,7 @@ public record RunRecord(Identity identity, Place place, Progress progress) {
     fields.put("first_origin_ns", progress.firstOriginNanos());
     fields.put("partitions", place.partitions());
     fields.put("protocol", identity.protocol());
+    fields.put("resumed", place.isResumed());
     return fields;
   }
 
@@ -195,7 +209,8 @@ public record RunRecord(Identity identity, Place place, Progress progress) {
         new Place(
             text(fields, "topic"),
             ((List<?>) required(fields, "partitions"))
-                .stream().map(it -> ((Number) it).intValue()).toList()),
+                .stream().map(it -> ((Number) it).intValue()).toList(),
+            Boolean.TRUE.equals(fields.get("resumed"))),
         new Progress(
             State.valueOf(text(fields, "state").toUpperCase(Locale.ROOT)),
             number(fields, "started_ns"),

@@ -154,7 +154,7 @@ final class RecordAssembler {
       if (!sample.hasSequence()) {
         sample.setSequence(position);
       }
-      run.count(step, sample.originNanos(), message.receivedNanos());
+      count(step, sample.originNanos(), message.receivedNanos());
       boolean last = i == samples.size() - 1;
       StreamOffset offset = last ? offset(position + 1, 0) : offset(position, i + 1);
       addSample(layout, sample, step, index, offset, message.receivedNanos(), last ? 1 : 0);
@@ -269,7 +269,7 @@ final class RecordAssembler {
     long step = run.hasSequences() ? 0 : step(false, 0);
     if (value.value() != null) {
       boolean isTimed = message.timestampNanos() != OutboundRecord.NO_TIMESTAMP;
-      run.count(step, isTimed ? message.timestampNanos() : 0, message.receivedNanos());
+      count(step, isTimed ? message.timestampNanos() : 0, message.receivedNanos());
     }
     unreportedSamples++;
     ConnectHeaders headers = runHeaders.of(step, RunHeaders.NO_INDEX);
@@ -299,16 +299,30 @@ final class RecordAssembler {
 
   /** Notes a frame that the link itself refused and counted. */
   void rejectedByLink(String reason, long nowNanos) {
-    run.addMissed(1, nowNanos);
+    countMissed(1, nowNanos);
     flush();
     StreamOffset offset = offset(run.nextPosition(), run.writtenSamples(run.nextPosition()));
     rejections.reject(null, reason, offset, nowNanos);
   }
 
   void dropped(long count, long nextPosition, String reason, long arrival) {
-    run.addMissed(count, arrival);
+    countMissed(count, arrival);
     skipTo(nextPosition);
     batch().reject(count, nextPosition, reason);
+  }
+
+  private void count(long step, long originNanos, long arrival) {
+    if (report != null) {
+      report.beforeSample(originNanos, arrival);
+    }
+    run.count(step, originNanos, arrival);
+  }
+
+  private void countMissed(long messages, long arrival) {
+    if (report != null) {
+      report.beforeLoss(arrival);
+    }
+    run.addMissed(messages, arrival);
   }
 
   /** Moves past messages that give no record, so that they are acknowledged too. */
@@ -359,9 +373,8 @@ final class RecordAssembler {
     }
     metrics.onTaken(unreportedSamples);
     unreportedSamples = 0;
-    // A run is opened once its first record is on its way, so that its partition is known.
-    if (report != null && (open == null || run.counts().samples() > open.samples.size())) {
-      report.openIfStarted();
+    if (report != null && !task.offsets.isPending(connection)) {
+      report.endPoll();
     }
   }
 

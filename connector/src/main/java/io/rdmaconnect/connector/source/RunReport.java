@@ -8,7 +8,9 @@ import io.rdmaconnect.transport.InboundStream;
 import io.rdmaconnect.transport.Protocol;
 import io.rdmaconnect.transport.Tally;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Follows one connection's part of a run, and has its start and its end put on record. */
 final class RunReport {
@@ -19,7 +21,12 @@ final class RunReport {
   private final String signals;
   private final Run run;
   private Tally tally = Tally.NONE;
-  private boolean opened;
+
+  /** Makes the record of the run's start. It is null until this connection has opened the run. */
+  private @Nullable Supplier<RunRecord> opening;
+
+  /** Whether that record names the source's own topic, which a transform may have replaced. */
+  private boolean namesOwnTopic;
 
   RunReport(
       RunWriter writer,
@@ -38,19 +45,52 @@ final class RunReport {
     connection.requestTallies();
   }
 
-  /** Opens the run once it has had a message, on this connection or an earlier one. */
-  void openIfStarted() {
-    RunCounts counts = run.counts();
-    if (!opened && !tally.isLast() && counts.hasStarted()) {
-      open(run.id(), counts);
+  /** Opens the run, if need be, before a sample is counted. */
+  void beforeSample(long originNanos, long arrivalNanos) {
+    if (opening == null) {
+      open(run.id(), run.counts().startedBy(arrivalNanos), originNanos);
     }
   }
 
-  private void open(long id, RunCounts counts) {
-    opened = true;
-    writer.claim(RunRecord.keyOf(partition.name, id));
-    writer.writeWhenSettled(
-        () -> record(id, run.settled(counts).progress(Tally.NONE, 0, null)), () -> {});
+  /** Opens the run, if need be, before a message that is not kept is counted. */
+  void beforeLoss(long arrivalNanos) {
+    if (opening == null) {
+      open(run.id(), run.counts().startedBy(arrivalNanos), null);
+    }
+  }
+
+  /** Does what is due at the end of each poll, once the connection has resumed. */
+  void endPoll() {
+    if (tally.isLast()) {
+      return;
+    }
+    if (opening == null) {
+      if (run.counts().hasStarted()) {
+        open(run.id(), run.counts(), null);
+      }
+    } else if (namesOwnTopic && !isInOwnTopic()) {
+      namesOwnTopic = false;
+      writer.writeWhenSettled(keyOf(run.id()), opening, () -> {});
+    }
+  }
+
+  private boolean isInOwnTopic() {
+    return run.sender.topicOr(partition.topic).equals(partition.topic);
+  }
+
+  /** The counts are those from before this connection, so the record claims no sample too many. */
+  private void open(long id, RunCounts counts, @Nullable Long firstOriginNanos) {
+    opening =
+        () ->
+            record(
+                id,
+                run.settled(counts).progress(Tally.NONE, 0, null).orFirstOrigin(firstOriginNanos));
+    namesOwnTopic = isInOwnTopic();
+    writer.open(keyOf(id), run.sender, opening);
+  }
+
+  private String keyOf(long id) {
+    return RunRecord.keyOf(partition.name, id);
   }
 
   /**
@@ -58,7 +98,7 @@ final class RunReport {
    */
   void endEarlierRun(long id, RunCounts counts) {
     end(id, counts, 0, () -> {});
-    opened = false;
+    opening = null;
   }
 
   void onTally(Tally newest) {
@@ -81,14 +121,14 @@ final class RunReport {
   }
 
   private void end(long id, RunCounts counts, long unsent, Runnable then) {
-    if (!counts.hasStarted() && unsent == 0 && tally.dropped() == 0) {
+    if (opening == null && !counts.hasStarted() && unsent == 0 && tally.dropped() == 0) {
       // A peer that only connects, as doctor does, has no run.
       then.run();
       return;
     }
     RunCounts started = counts.startedBy(RunWriter.nowNanos());
-    if (!opened) {
-      open(id, started);
+    if (opening == null) {
+      open(id, started, null);
     }
     // Once a record has followed the dropped samples, its gap counts them.
     Tally told =
@@ -97,7 +137,9 @@ final class RunReport {
             : new Tally(tally.isLast(), tally.records(), tally.dropped(), 0);
     UnaryOperator<RunCounts> settle = id == run.id() ? run::settled : UnaryOperator.identity();
     writer.writeWhenSettled(
-        () -> record(id, settle.apply(started).progress(told, unsent, RunWriter.nowNanos())), then);
+        keyOf(id),
+        () -> record(id, settle.apply(started).progress(told, unsent, RunWriter.nowNanos())),
+        then);
   }
 
   private RunRecord record(long id, RunRecord.Progress progress) {

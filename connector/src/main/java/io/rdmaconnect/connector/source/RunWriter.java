@@ -11,9 +11,9 @@ import io.rdmaconnect.connector.source.offsets.Sender;
 import io.rdmaconnect.transport.Tally;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.SequencedSet;
 import java.util.function.Supplier;
@@ -25,7 +25,8 @@ import org.apache.kafka.connect.header.Headers;
 import org.slf4j.LoggerFactory;
 
 /**
- * Writes to {@code runs.topic}. No record is written before Kafka has all the samples before it.
+ * Writes to {@code runs.topic}. Kafka has a run's start before any of its samples, and its verdict
+ * only after them all, so the topic is true at whatever moment the worker is killed.
  */
 final class RunWriter implements AutoCloseable {
   private static final int MAX_DUE = 4096;
@@ -34,19 +35,21 @@ final class RunWriter implements AutoCloseable {
   /** A run's record besides its signals: its schema, its name and its tags. */
   private static final int SPARE_BYTES = 4096;
 
-  private record Due(long mark, Supplier<RunRecord> record, Runnable then) {}
+  private record Due(String key, long mark, Supplier<RunRecord> record, Runnable then) {}
 
   private final TaskParts task;
   private final String topic;
   private final RecordLimit limit;
   private final OrphanedRuns orphans;
-  private final Deque<Due> due = new ArrayDeque<>();
+  private final boolean exactlyOnce;
+  private final List<Due> due = new ArrayList<>();
 
   /** The keys of the runs that this task has met, which are therefore no orphans. */
   private final SequencedSet<String> claimed = new LinkedHashSet<>();
 
-  RunWriter(TaskParts task) {
+  RunWriter(TaskParts task, boolean exactlyOnce) {
     this.task = task;
+    this.exactlyOnce = exactlyOnce;
     topic = task.config.runsTopic();
     limit = new RecordLimit(topic, task.config, task.inspector);
     orphans = new OrphanedRuns(task.config);
@@ -56,19 +59,31 @@ final class RunWriter implements AutoCloseable {
     return ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
   }
 
-  void claim(String key) {
+  /** Puts a run on record as open, ahead of the records that its sender submits from here on. */
+  void open(String key, Sender sender, Supplier<RunRecord> record) {
     claimed.addLast(key);
     if (claimed.size() > MAX_CLAIMED) {
       claimed.removeFirst();
     }
+    // Transactions are committed in order, and a gate would stay closed until the next commit.
+    Runnable openGate = exactlyOnce ? () -> {} : task.submitted.closeGate(sender);
+    for (int i = due.size() - 1; i >= 0; i--) {
+      if (due.get(i).key().equals(key)) {
+        // The run is on record as open until that verdict is written, and this goes out with it.
+        due.add(i + 1, new Due(key, due.get(i).mark(), record, () -> {}));
+        openGate.run();
+        return;
+      }
+    }
+    submit(record.get(), openGate);
   }
 
   /**
    * Makes the record once all that was submitted so far is settled. Any thread then runs {@code
    * then}.
    */
-  void writeWhenSettled(Supplier<RunRecord> record, Runnable then) {
-    due.add(new Due(task.submitted.mark(), record, then));
+  void writeWhenSettled(String key, Supplier<RunRecord> record, Runnable then) {
+    due.add(new Due(key, task.submitted.mark(), record, then));
   }
 
   boolean isWaiting() {

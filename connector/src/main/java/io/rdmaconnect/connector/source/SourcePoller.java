@@ -66,7 +66,7 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
       WorkerView worker,
       Function<SourceConfig, Inbound> links) {
     this.config = config;
-    parts = new TaskParts(config, context.offsetStorageReader());
+    parts = new TaskParts(config, context.offsetStorageReader(), worker.isExactlyOnce());
     submitted = parts.submitted;
     runs = parts.runs;
     try {
@@ -122,6 +122,7 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
       receive();
     } catch (LinkException e) {
       connections.all().forEach(RecordAssembler::flush);
+      submitted.openGates();
       // Return the records that came before the fault. The link throws again at the next poll.
       if (!submitted.hasPolledRecords()) {
         throw new ConnectException(e.getMessage(), e);
@@ -163,6 +164,9 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
   }
 
   private Duration longestWait() {
+    if (submitted.hasGates()) {
+      return Duration.ofNanos(CONFIRMATION_WAIT_NANOS);
+    }
     long nanos = runs != null && runs.isWaiting() ? RUN_WAIT_NANOS : MAX_WAIT_NANOS;
     if (config.samplesPerRecord() > 1) {
       long now = System.nanoTime();

@@ -25,7 +25,7 @@ final class TaskParts implements AutoCloseable {
   /** Null unless runs are recorded. */
   final @Nullable RunWriter runs;
 
-  TaskParts(SourceConfig config, OffsetStorageReader storage) {
+  TaskParts(SourceConfig config, OffsetStorageReader storage, boolean exactlyOnce) {
     this.config = config;
     submitted = new SubmittedRecords(config.maxUnconfirmedRecords(), config.maxUnconfirmedBytes());
     offsets = new OffsetReader(storage);
@@ -34,7 +34,7 @@ final class TaskParts implements AutoCloseable {
     sizes = RecordSizes.ofRows(Signals.UNDECLARED, converter);
     inspector = new TopicInspector(config.id(), config.clients().producerConnection());
     decoder = ValueDecoder.of(config, converter);
-    runs = config.runsTopic().isEmpty() ? null : new RunWriter(this);
+    runs = config.runsTopic().isEmpty() ? null : new RunWriter(this, exactlyOnce);
   }
 
   @Override

@@ -8,6 +8,12 @@ import java.util.Optional;
 final class FakeWorker implements WorkerView {
   ErrorListener errors;
   boolean cancelled;
+  boolean exactlyOnce;
+
+  @Override
+  public boolean isExactlyOnce() {
+    return exactlyOnce;
+  }
 
   @Override
   public boolean isCancelled() {

@@ -25,18 +25,17 @@ class RunVerdictTest {
     return new SourceRig(offsets, RING, "runs.topic=runs");
   }
 
-  private static RunRecord.Progress verdict(SourceRig rig) {
+  private static RunRecord verdict(SourceRig rig) {
     List<SourceRecord> records = new ArrayList<>();
     for (int poll = 0; poll < 3; poll++) {
       records.addAll(rig.deliver());
     }
     return RunRecord.of(
-            records.stream()
-                .filter(record -> record.topic().equals("runs"))
-                .toList()
-                .getLast()
-                .value())
-        .progress();
+        records.stream()
+            .filter(record -> record.topic().equals("runs"))
+            .toList()
+            .getLast()
+            .value());
   }
 
   @Property(seed = "13", tries = 200)
@@ -72,13 +71,15 @@ class RunVerdictTest {
         if (!dies) {
           rig.confirm(unconfirmed);
           peer.tally(new Tally(true, MESSAGES, 0, 0));
-          RunRecord.Progress verdict = verdict(rig);
+          RunRecord last = verdict(rig);
+          RunRecord.Progress verdict = last.progress();
           long missing = (holeAt < MESSAGES ? 5L : 0) + (filtered < 0 ? 0 : 1);
           assertThat(List.of(verdict.state(), verdict.samples(), verdict.missing()))
               .containsExactly(
                   missing == 0 ? State.COMPLETE : State.INCOMPLETE,
                   MESSAGES - (filtered < 0 ? 0L : 1L),
                   missing);
+          assertThat(last.place().isResumed()).isEqualTo(held.position() > 0);
           return;
         }
         held = peer.receipt;
@@ -94,7 +95,7 @@ class RunVerdictTest {
 
       peer.send(frame(11)).disconnect();
 
-      assertThat(verdict(rig).missing()).isEqualTo(10);
+      assertThat(verdict(rig).progress().missing()).isEqualTo(10);
     }
   }
 
@@ -104,7 +105,7 @@ class RunVerdictTest {
     var open =
         new RunRecord(
             identity,
-            new RunRecord.Place("t", List.of(0)),
+            new RunRecord.Place("t", List.of(0), false),
             new RunRecord.Progress(State.OPEN, 100, null, 0L, 1, 0));
 
     RunRecord stands =

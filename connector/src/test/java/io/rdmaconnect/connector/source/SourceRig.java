@@ -20,17 +20,23 @@ import org.apache.kafka.connect.source.SourceRecord;
 final class SourceRig implements AutoCloseable {
   static final String RING = "rdma.protocol=ring";
   static final RecordMetadata WRITTEN =
-      new RecordMetadata(new TopicPartition("t", 0), 0, 0, 0, 0, 0);
+      new RecordMetadata(new TopicPartition("samples", 0), 0, 0, 0, 0, 0);
 
   final FakeInbound link = new FakeInbound();
-  final FakeWorker worker = new FakeWorker();
-  final RdmaSourceTask task = new RdmaSourceTask(config -> link, context -> worker);
+  final FakeWorker worker;
+  final RdmaSourceTask task;
 
   SourceRig(String... keys) {
     this(new StoredOffsets(), keys);
   }
 
   SourceRig(StoredOffsets offsets, String... keys) {
+    this(new FakeWorker(), offsets, keys);
+  }
+
+  SourceRig(FakeWorker worker, StoredOffsets offsets, String... keys) {
+    this.worker = worker;
+    task = new RdmaSourceTask(config -> link, context -> worker);
     task.initialize(offsets);
     task.start(
         Fixtures.config(
@@ -50,14 +56,15 @@ final class SourceRig implements AutoCloseable {
     return Objects.requireNonNullElse(task.poll(), List.of());
   }
 
-  /** Polls the link empty, and confirms each record. */
+  /** Polls the link empty, and confirms each record. Samples may wait for a run's record. */
   List<SourceRecord> deliver() {
     List<SourceRecord> all = new ArrayList<>();
+    List<SourceRecord> records;
     do {
-      List<SourceRecord> records = poll();
+      records = poll();
       confirm(records);
       all.addAll(records);
-    } while (!link.isDrained());
+    } while (!link.isDrained() || records.stream().anyMatch(it -> it.topic().equals("runs")));
     return all;
   }
 

@@ -53,6 +53,9 @@ public final class Batch {
   private int deliveredSamples;
   private boolean wasHeld;
 
+  /** Whether the worker got some of its records only in a later poll. The task's thread's alone. */
+  private boolean wasGated;
+
   Batch(SubmittedRecords owner, Sender sender, Listener listener) {
     this.owner = owner;
     this.sender = sender;
@@ -96,6 +99,10 @@ public final class Batch {
   public void reject(long count, long position, String reason) {
     size++;
     sender.reject(count, position, reason);
+  }
+
+  void markGated() {
+    wasGated = true;
   }
 
   /** An empty batch counts as one record, so that the number of batches is bounded too. */
@@ -167,7 +174,7 @@ public final class Batch {
   }
 
   synchronized void skipUnconfirmed() {
-    if (unconfirmed > 0 && !wasHeld) {
+    if (unconfirmed > 0 && !wasHeld && !wasGated) {
       unconfirmed = 0;
       sender.addRefused(unsettledSamples, end == null ? 0 : end.position);
       settle();

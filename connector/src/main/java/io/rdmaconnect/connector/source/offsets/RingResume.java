@@ -91,6 +91,7 @@ final class RingResume implements ResumeStrategy {
   }
 
   private static void jump(Run run, long position, int sample) {
+    run.sender.isResumed = true;
     run.nextPosition = position;
     run.writtenSamples = sample;
     run.missedMessages = 0;

@@ -35,6 +35,7 @@ final class SendResume implements ResumeStrategy {
             Run run = newRun(stored.run, slot);
             run.sequences.continueFrom(stored.sequence);
             run.sequenceMayLag = true;
+            run.sender.isResumed = true;
             run.counts = stored.counts;
             run.sender.restoreRefused(run.counts().refused());
             endedRuns.add(run);
@@ -67,6 +68,7 @@ final class SendResume implements ResumeStrategy {
       endedRuns.remove(earlier);
       run.id = earlier.id;
       run.sequenceMayLag = earlier.sequenceMayLag;
+      run.sender.isResumed = earlier.sender.isResumed;
       run.sequences.continueFrom(earlier.sequences.highest());
       run.restore(earlier.settled(earlier.counts()));
       run.sender.lastOffset = offset(run, 0, 0);

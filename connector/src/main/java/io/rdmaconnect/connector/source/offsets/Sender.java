@@ -31,6 +31,8 @@ public final class Sender {
   // The task's thread alone uses these.
   Map<String, ?> partition;
   @Nullable Batch openBatch;
+  Gates.@Nullable Gate gate;
+  boolean isResumed;
   long nextBatchNumber;
   long lastBatchWithSamples;
   StreamOffset lastOffset;
@@ -57,7 +59,7 @@ public final class Sender {
   private final NavigableMap<Long, StreamOffset> ends = new TreeMap<>();
 
   private final Set<Integer> partitions = new TreeSet<>();
-  private String topic = "";
+  private volatile String topic = "";
   private volatile int lastPartition = -1;
   private long refusedSamples;
 
@@ -83,7 +85,12 @@ public final class Sender {
 
   /** Where Kafka has put the samples, which a transform may have chosen. */
   public synchronized RunRecord.Place place(String ownTopic) {
-    return new RunRecord.Place(topic.isEmpty() ? ownTopic : topic, List.copyOf(partitions));
+    return new RunRecord.Place(topicOr(ownTopic), List.copyOf(partitions), isResumed);
+  }
+
+  /** The topic of that place. It takes no lock, as the task asks at each poll. */
+  public String topicOr(String ownTopic) {
+    return topic.isEmpty() ? ownTopic : topic;
   }
 
   void wrote(RecordMetadata metadata) {

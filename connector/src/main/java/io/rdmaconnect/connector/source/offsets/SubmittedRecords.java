@@ -36,6 +36,7 @@ public final class SubmittedRecords {
   private final long maxBytes;
   private final Thread taskThread = Thread.currentThread();
   private final TransactionBoundaries boundaries = new TransactionBoundaries();
+  private final Gates gates = new Gates();
   private final List<Batch> open = new ArrayList<>();
   private List<SourceRecord> polled = new ArrayList<>();
 
@@ -81,6 +82,7 @@ public final class SubmittedRecords {
         polled.add(record);
       }
     }
+    gates.releaseTo(polled);
     for (Refusal refusal; (refusal = refusals.poll()) != null; ) {
       refusal.listener().reportRefusal(refusal.draft(), refusal.reason());
     }
@@ -120,6 +122,21 @@ public final class SubmittedRecords {
       open.add(sender.openBatch);
     }
     return sender.openBatch;
+  }
+
+  /** See {@link Gates#closeFor}. */
+  public Runnable closeGate(Sender sender) {
+    return gates.closeFor(sender);
+  }
+
+  public boolean hasGates() {
+    return !gates.isEmpty();
+  }
+
+  /** Adds all that waits at a gate to this poll's records, as a task that ends must. */
+  public void openGates() {
+    gates.openAll();
+    gates.releaseTo(polled);
   }
 
   /** Closes this poll's batches, and returns their records for the worker, or null if none. */
@@ -173,7 +190,12 @@ public final class SubmittedRecords {
   }
 
   void submit(SubmittedRecord record, long bytes) {
-    polled.add(record);
+    Gates.Gate gate = record.batch.sender.gate;
+    if (gate == null) {
+      polled.add(record);
+    } else {
+      gate.hold(record);
+    }
     heapBytes += bytes;
   }
 
