@@ -24,7 +24,10 @@ final class WindowSearch {
   private final RunClock clock;
   private boolean stepsBack;
 
-  /** The timestamps of the nearest records that were found before the window and after it. */
+  /**
+   * The timestamps of the nearest records that were found before the window and after it. Samples
+   * arrive in order, so the window's lie between them.
+   */
   private long millisBefore = Long.MIN_VALUE;
 
   private long millisAfter = Long.MAX_VALUE;
@@ -63,8 +66,36 @@ final class WindowSearch {
           }
           learnFrom(probes.values(), window);
         });
-    unseen.forEach(span -> narrowed.add(aroundWindow(span)));
-    return stepsBack ? run.spans : narrowed;
+    if (stepsBack) {
+      return run.spans;
+    }
+    List<Span> rests =
+        unseen.stream().map(span -> span.from(cluster.offsetAt(span, millisBefore))).toList();
+    if (!rests.isEmpty() && millisAfter != Long.MAX_VALUE) {
+      List<Span> near = new ArrayList<>(narrowed);
+      rests.forEach(rest -> near.add(rest.until(cluster.offsetAt(rest, millisAfter))));
+      // A record that was written late lies further on, among newer ones of other runs.
+      if (!hasUnmarkedGap(near, window)) {
+        return near;
+      }
+    }
+    narrowed.addAll(rests);
+    return narrowed;
+  }
+
+  private boolean hasUnmarkedGap(List<Span> spans, Window window) {
+    try (var reader = new RunReader(cluster, run, spans, _ -> {})) {
+      for (StoredSample next; (next = reader.next()) != null; ) {
+        long time = clock.timeOf(next);
+        if (time >= window.from() && reader.missingBefore() > next.markedGap) {
+          return true;
+        }
+        if (time >= window.to()) {
+          break;
+        }
+      }
+      return false;
+    }
   }
 
   /** Looks at a few short stretches of the span. */
@@ -113,12 +144,6 @@ final class WindowSearch {
       stepsBack |= earlier != null && isStepBack(earlier, later);
       earlier = later;
     }
-  }
-
-  /** Samples arrive in order, so any of the window's lie between those two timestamps. */
-  private Span aroundWindow(Span span) {
-    Span rest = span.from(cluster.offsetAt(span, millisBefore));
-    return millisAfter == Long.MAX_VALUE ? rest : rest.until(cluster.offsetAt(rest, millisAfter));
   }
 
   /** A repeat goes back too, but so does its sequence. */

@@ -184,7 +184,22 @@ class RecordingTest {
 
     assertThat(read("--run test --from 61.5s --to 61600ms"))
         .isEqualTo(range("rig", 61_500, 61_600));
-    assertThat(kafka.recordsRead).isLessThan(20_000);
+    assertThat(kafka.recordsRead).isLessThan(30_000);
+  }
+
+  @Example
+  void aSampleThatWasWrittenLateToAnotherPartitionIsFound() {
+    LongStream.range(0, 20_000).filter(n -> n != 1005).forEach(n -> write("rig", 7, n, n, n, 0));
+    kafka.partition = 1;
+    for (int n = 0; n < 20_000; n++) {
+      write("other", 1 << 20, n, n, n, 0);
+      if (n == 9000) {
+        write("rig", 7, 1005, 1005, 1005, 0);
+      }
+    }
+    putOnRecord("rig", 7, 20_000, new RunRecord.Place("lab", List.of(0), true));
+
+    assertThat(read("--run test --from 1s --to 1010ms")).isEqualTo(range("rig", 1000, 1010));
   }
 
   @Example

@@ -348,11 +348,10 @@ final class RecordAssembler {
       metrics.add(Count.REPEATS, 1);
     } else if (step == SequenceTracker.START_OVER) {
       metrics.add(Count.RESTARTS, 1);
-      counts = run.settled(counts);
+      flush();
       partition.resume.onSequenceRestart(run);
     }
     if (report != null && run.id() != id) {
-      flush();
       report.endEarlierRun(id, counts);
     }
     return step;
@@ -392,6 +391,11 @@ final class RecordAssembler {
     return open == null
         ? Long.MAX_VALUE
         : task.config.linger().toNanos() - (nowNanos - open.openedNanos);
+  }
+
+  /** How many messages end in the record that is being filled. */
+  int unsubmittedMessages() {
+    return open == null ? 0 : open.messages;
   }
 
   /** Submits the open record, if there is one, even if it is not full. */

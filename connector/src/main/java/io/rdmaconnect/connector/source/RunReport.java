@@ -1,6 +1,7 @@
 package io.rdmaconnect.connector.source;
 
 import io.rdmaconnect.connector.records.RunRecord;
+import io.rdmaconnect.connector.source.offsets.RefusedSamples;
 import io.rdmaconnect.connector.source.offsets.Run;
 import io.rdmaconnect.connector.source.offsets.RunCounts;
 import io.rdmaconnect.transport.Description;
@@ -9,7 +10,6 @@ import io.rdmaconnect.transport.Protocol;
 import io.rdmaconnect.transport.Tally;
 import java.util.Objects;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one connection's part of a run, and has its start and its end put on record. */
@@ -21,6 +21,9 @@ final class RunReport {
   private final String signals;
   private final Run run;
   private Tally tally = Tally.NONE;
+
+  /** Those of the run that was opened last. */
+  private RefusedSamples refused;
 
   /** Makes the record of the run's start. It is null until this connection has opened the run. */
   private @Nullable Supplier<RunRecord> opening;
@@ -41,20 +44,21 @@ final class RunReport {
     this.run = run;
     this.protocol = protocol;
     this.signals = signals;
+    refused = run.refused();
     run.keepCounts();
     connection.requestTallies();
   }
 
   /** Opens the run, if need be, before a sample is counted. */
   void beforeSample(long originNanos, long arrivalNanos) {
-    if (opening == null) {
+    if (opening == null && !tally.isLast()) {
       open(run.id(), run.counts().startedBy(arrivalNanos), originNanos);
     }
   }
 
   /** Opens the run, if need be, before a message that is not kept is counted. */
   void beforeLoss(long arrivalNanos) {
-    if (opening == null) {
+    if (opening == null && !tally.isLast()) {
       open(run.id(), run.counts().startedBy(arrivalNanos), null);
     }
   }
@@ -80,13 +84,18 @@ final class RunReport {
 
   /** The counts are those from before this connection, so the record claims no sample too many. */
   private void open(long id, RunCounts counts, @Nullable Long firstOriginNanos) {
+    RefusedSamples ofThisRun = run.refused();
+    refused = ofThisRun;
     opening =
         () ->
             record(
                 id,
-                run.settled(counts).progress(Tally.NONE, 0, null).orFirstOrigin(firstOriginNanos));
+                ofThisRun
+                    .settle(counts)
+                    .progress(Tally.NONE, 0, null)
+                    .orFirstOrigin(firstOriginNanos));
     namesOwnTopic = isInOwnTopic();
-    writer.open(keyOf(id), run.sender, opening);
+    writer.open(keyOf(id), opening);
   }
 
   private String keyOf(long id) {
@@ -135,10 +144,10 @@ final class RunReport {
         tally.records() >= run.nextPosition()
             ? tally
             : new Tally(tally.isLast(), tally.records(), tally.dropped(), 0);
-    UnaryOperator<RunCounts> settle = id == run.id() ? run::settled : UnaryOperator.identity();
+    RefusedSamples ofThisRun = refused;
     writer.writeWhenSettled(
         keyOf(id),
-        () -> record(id, settle.apply(started).progress(told, unsent, RunWriter.nowNanos())),
+        () -> record(id, ofThisRun.settle(started).progress(told, unsent, RunWriter.nowNanos())),
         then);
   }
 

@@ -59,23 +59,20 @@ final class RunWriter implements AutoCloseable {
     return ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
   }
 
-  /** Puts a run on record as open, ahead of the records that its sender submits from here on. */
-  void open(String key, Sender sender, Supplier<RunRecord> record) {
+  /** Puts a run on record as open, ahead of the records that its stream submits from here on. */
+  void open(String key, Supplier<RunRecord> record) {
     claimed.addLast(key);
     if (claimed.size() > MAX_CLAIMED) {
       claimed.removeFirst();
     }
-    // Transactions are committed in order, and a gate would stay closed until the next commit.
-    Runnable openGate = exactlyOnce ? () -> {} : task.submitted.closeGate(sender);
     for (int i = due.size() - 1; i >= 0; i--) {
       if (due.get(i).key().equals(key)) {
         // The run is on record as open until that verdict is written, and this goes out with it.
         due.add(i + 1, new Due(key, due.get(i).mark(), record, () -> {}));
-        openGate.run();
         return;
       }
     }
-    submit(record.get(), openGate);
+    submit(record.get(), () -> {});
   }
 
   /**
@@ -128,12 +125,17 @@ final class RunWriter implements AutoCloseable {
 
   private void submit(RunRecord whole, Runnable then) {
     RunRecord record = fitted(whole);
+    // Transactions are committed in order, and a gate would stay closed until the next commit.
+    Runnable openGate =
+        record.progress().state() == RunRecord.State.OPEN && !exactlyOnce
+            ? task.submitted.closeGate(record.identity().stream())
+            : () -> {};
     var headers = new ConnectHeaders();
     task.factory.add(headers, RecordNames.TASK_HEADER, task.config.id().toString());
     Sender sender = Sender.withNoOffsets(record.identity().stream());
     long heapBytes = SPARE_BYTES + 2L * record.identity().signals().length();
     task.submitted
-        .batch(sender, new Outcome(record.key(), then))
+        .batch(sender, new Outcome(record.key(), openGate, then))
         .add(
             new Draft(
                 topic,
@@ -184,9 +186,10 @@ final class RunWriter implements AutoCloseable {
     orphans.close();
   }
 
-  private record Outcome(String key, Runnable then) implements Batch.Listener {
+  private record Outcome(String key, Runnable openGate, Runnable then) implements Batch.Listener {
     @Override
     public void onSettled(int delivered, int skipped, int samples, long firstArrivalNanos) {
+      openGate.run();
       then.run();
     }
 

@@ -14,6 +14,7 @@ import io.rdmaconnect.transport.InboundHandler;
 import io.rdmaconnect.transport.InboundRecord;
 import io.rdmaconnect.transport.InboundStream;
 import io.rdmaconnect.transport.LinkException;
+import io.rdmaconnect.transport.Protocol;
 import io.rdmaconnect.transport.Tally;
 import java.time.Duration;
 import java.util.List;
@@ -252,7 +253,22 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
         watchdog;
         connections;
         registration) {
+      reportLosses();
       link.close();
+    }
+  }
+
+  /** A task that stops can give the worker nothing more, and only a ring's peer sends again. */
+  private void reportLosses() {
+    long messages =
+        totals.sum(LinkTotals.LinkCount.BUFFERED)
+            + submitted.gatedMessages()
+            + connections.all().stream().mapToLong(RecordAssembler::unsubmittedMessages).sum();
+    if (messages > 0 && config.link().protocol() != Protocol.RING) {
+      LOG.warn(
+          "{} stops with {} messages that Kafka will not get. Stop the senders first, or use rdma.protocol=ring, which sends them again.",
+          config.id(),
+          messages);
     }
   }
 }

@@ -30,11 +30,11 @@ public final class TransactionBoundaries {
   /**
    * Notes a call of {@code poll}.
    *
-   * @param submitted how many batches of records all earlier polls have returned
+   * @param earlier how many polls came before this one
    * @return how many of those the worker has finished with
    */
-  public long onPoll(long submitted) {
-    dispatched = submitted;
+  public long onPoll(long earlier) {
+    dispatched = earlier;
     return finished;
   }
 }

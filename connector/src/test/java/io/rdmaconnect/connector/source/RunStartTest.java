@@ -5,11 +5,14 @@ import static io.rdmaconnect.connector.source.SourceRig.RING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.rdmaconnect.connector.Warnings;
 import io.rdmaconnect.connector.records.RunRecord;
 import io.rdmaconnect.connector.records.RunRecord.State;
 import io.rdmaconnect.transport.LinkException;
+import io.rdmaconnect.transport.Tally;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -75,17 +78,15 @@ class RunStartTest {
   }
 
   @Example
-  void aRunThatWaitsToBeOnRecordHoldsNoOtherBack() {
+  void aRunThatWaitsToBeOnRecordHoldsNoOtherStreamBack() {
     try (var rig = new SourceRig(RING, RUNS)) {
-      FakeInbound.Peer old = rig.connect("old", 7, 0).send(frame(0));
-      rig.deliver();
       FakeInbound.Peer young = rig.connect("young", 8, 0).send(frame(0));
       List<SourceRecord> opening = rig.poll();
 
-      old.send(frame(1));
+      rig.connect("other", 7, 0).send(frame(0));
       young.send(frame(1));
 
-      assertThat(rig.deliver()).extracting(SourceRecord::key).containsExactly("old");
+      assertThat(rig.deliver()).extracting(SourceRecord::key).containsExactly("other/7", "other");
       assertThat(young.acknowledged).isZero();
       rig.confirm(opening);
       assertThat(rig.deliver()).extracting(SourceRecord::key).containsExactly("young", "young");
@@ -150,6 +151,90 @@ class RunStartTest {
           .extracting(run -> run.place().topic())
           .containsExactly("samples", "routed");
     }
+  }
+
+  @Example
+  void aTombstoneDoesNotPassTheWaitingValueOfAnEarlierRun() {
+    try (var rig = new SourceRig(RING, RUNS, "format=bytes")) {
+      rig.connect("rig", 7, 0).send(new byte[] {1}).disconnect();
+      List<SourceRecord> opening = rig.poll();
+      rig.connect("rig", 8, 0).send(null);
+
+      assertThat(rig.poll()).isEmpty();
+      rig.confirm(opening);
+      assertThat(rig.poll())
+          .extracting(record -> record.value() == null)
+          .containsExactly(false, true);
+    }
+  }
+
+  @Property(tries = 2)
+  void aSampleThatIsFilteredAfterItsConnectionOrRunHasEndedCountsInThatRun(
+      @ForAll boolean restarts) {
+    try (var rig = new SourceRig(RUNS)) {
+      FakeInbound.Peer peer = rig.connect("rig", 0, 0).send(frame(5000)).send(frame(5001));
+      if (restarts) {
+        peer.send(frame(0)).disconnect();
+      } else {
+        peer.disconnect();
+        rig.link.connect("rig", 0, 0).send(frame(5002)).disconnect();
+      }
+      Map<String, RunRecord> stands = new LinkedHashMap<>();
+      for (int poll = 0; poll < 6; poll++) {
+        List<SourceRecord> records = rig.poll();
+        runs(records).forEach(run -> stands.merge(run.key(), run, RunRecord::followedBy));
+        for (SourceRecord record : records) {
+          boolean isFiltered =
+              record.topic().equals("samples") && SourceRig.sequences(record).contains(5001L);
+          rig.task.commitRecord(record, isFiltered ? null : SourceRig.WRITTEN);
+        }
+      }
+
+      assertThat(stands.values())
+          .extracting(run -> run.progress().samples() + "+" + run.progress().missing())
+          .isEqualTo(restarts ? List.of("1+1", "1+0") : List.of("2+1"));
+    }
+  }
+
+  /** Such a worker says nothing of a transaction whose records were all filtered. */
+  @Example
+  void anUnknownExactlyOnceWorkerFinishesWithSamplesOnlyOnceItHasHadThem() {
+    try (var rig = new SourceRig(RING, RUNS)) {
+      FakeInbound.Peer peer = rig.connect("rig", 7, 0).send(frame(0));
+      List<SourceRecord> opening = rig.poll();
+      rig.poll();
+      rig.confirm(opening);
+      rig.task.commit();
+      assertThat(topics(rig.poll())).containsExactly("samples");
+      rig.poll();
+      assertThat(peer.acknowledged).isZero();
+
+      rig.task.commit();
+      rig.poll();
+
+      assertThat(peer.acknowledged).isOne();
+    }
+  }
+
+  @Example
+  void aRecordAfterTheClosingCountOpensNoRun() {
+    try (var rig = new SourceRig(RING, RUNS)) {
+      FakeInbound.Peer peer = rig.connect("rig", 7, 0);
+      peer.tally(new Tally(true, 0, 0, 0));
+
+      peer.send(frame(0)).disconnect();
+
+      assertThat(runs(rig.deliver())).isEmpty();
+    }
+  }
+
+  @Example
+  void aTaskThatStopsSaysHowManyMessagesItStillHeld() {
+    var rig = new SourceRig(RUNS, "samples.per.record=2", "samples.linger.ms=60000");
+    rig.connect("rig", 0, 0).send(frame(0)).send(frame(1)).send(frame(2));
+    rig.poll();
+
+    assertThat(Warnings.about("stops with 3 messages", rig::close)).hasSize(1);
   }
 
   private static final class Rig {

@@ -3,6 +3,7 @@ package io.rdmaconnect.connector.source.offsets;
 import io.rdmaconnect.connector.worker.TrackedRecord.Outcome;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.connect.header.Headers;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +36,15 @@ public final class Batch {
   final Set<String> topics = new HashSet<>();
   long heapBytes;
 
+  /** The number of the last poll that gave the worker any of its records. */
+  long lastPoll;
+
+  /** How many of its records wait at a gate. The task's thread alone changes it. */
+  final AtomicInteger gated = new AtomicInteger();
+
   private final SubmittedRecords owner;
   private final long number;
+  private final StreamOffset.Submission submission;
 
   /** The sender's offset before this batch, until the batch is settled. */
   private @Nullable StreamOffset before;
@@ -53,14 +61,12 @@ public final class Batch {
   private int deliveredSamples;
   private boolean wasHeld;
 
-  /** Whether the worker got some of its records only in a later poll. The task's thread's alone. */
-  private boolean wasGated;
-
   Batch(SubmittedRecords owner, Sender sender, Listener listener) {
     this.owner = owner;
     this.sender = sender;
     this.listener = listener;
     number = sender.nextBatchNumber++;
+    submission = new StreamOffset.Submission(sender, number, sender.refused);
     before = sender.lastOffset;
   }
 
@@ -84,7 +90,7 @@ public final class Batch {
     unsettledSamples += draft.countedSamples();
     size += Math.max(1, draft.samples());
     extendTo(draft.offset());
-    sender.lastOffset = draft.offset().submittedBy(sender, number);
+    sender.lastOffset = draft.offset().submittedIn(submission);
     long bytes = RECORD_HEAP_BYTES + draft.heapBytes();
     heapBytes += bytes;
     owner.submit(record, bytes);
@@ -99,10 +105,6 @@ public final class Batch {
   public void reject(long count, long position, String reason) {
     size++;
     sender.reject(count, position, reason);
-  }
-
-  void markGated() {
-    wasGated = true;
   }
 
   /** An empty batch counts as one record, so that the number of batches is bounded too. */
@@ -132,7 +134,7 @@ public final class Batch {
       unsettledSamples -= record.draft.countedSamples();
     }
     if (outcome == Outcome.FILTERED || outcome == Outcome.REFUSED) {
-      sender.addRefused(record.draft.countedSamples(), record.draft.offset().position);
+      submission.refused().add(record.draft.countedSamples(), record.draft.offset().position);
     }
     switch (outcome) {
       case WRITTEN -> {
@@ -174,9 +176,9 @@ public final class Batch {
   }
 
   synchronized void skipUnconfirmed() {
-    if (unconfirmed > 0 && !wasHeld && !wasGated) {
+    if (unconfirmed > 0 && !wasHeld) {
       unconfirmed = 0;
-      sender.addRefused(unsettledSamples, end == null ? 0 : end.position);
+      submission.refused().add(unsettledSamples, end == null ? 0 : end.position);
       settle();
     }
   }

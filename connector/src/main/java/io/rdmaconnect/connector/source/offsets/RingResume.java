@@ -60,13 +60,13 @@ final class RingResume implements ResumeStrategy {
     if (noted != null) {
       goOnFrom(noted, run);
       // A transaction's offset is made before the worker has told of what its transforms filtered.
-      if (noted.counts != null && noted.counts.refused() > run.settled(run.counts()).refused()) {
-        run.sender.restoreRefused(noted.counts.refused());
+      if (noted.counts != null && noted.counts.refused() > run.settledCounts().refused()) {
+        run.refused().restore(noted.counts.refused());
       }
     }
     if (oldest > run.nextPosition) {
       // The sender was told that these are safe, so they are no gap: the stored offset just lags.
-      run.restore(run.settled(run.counts()).withUncounted(oldest - run.nextPosition));
+      run.restore(run.settledCounts().withUncounted(oldest - run.nextPosition));
       jump(run, oldest, 0);
     }
     if (run.nextPosition == safe) {

@@ -81,16 +81,20 @@ public final class Run {
     }
   }
 
-  /** These counts, with the samples that the worker is now known to have left out. */
-  public RunCounts settled(RunCounts earlier) {
-    return sender.settled(earlier);
+  public RefusedSamples refused() {
+    return sender.refused;
+  }
+
+  /** Its counts, with the samples that the worker is now known to have left out. */
+  RunCounts settledCounts() {
+    return refused().settle(counts());
   }
 
   /** Goes on from the counts of an offset or of an earlier connection, if it keeps any. */
   void restore(@Nullable RunCounts known) {
     if (counts != null && known != null) {
       counts = known;
-      sender.restoreRefused(known.refused());
+      refused().restore(known.refused());
     }
   }
 

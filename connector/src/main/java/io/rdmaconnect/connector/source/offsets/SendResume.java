@@ -37,7 +37,7 @@ final class SendResume implements ResumeStrategy {
             run.sequenceMayLag = true;
             run.sender.isResumed = true;
             run.counts = stored.counts;
-            run.sender.restoreRefused(run.counts().refused());
+            run.refused().restore(run.counts().refused());
             endedRuns.add(run);
           }
         });
@@ -70,7 +70,8 @@ final class SendResume implements ResumeStrategy {
       run.sequenceMayLag = earlier.sequenceMayLag;
       run.sender.isResumed = earlier.sender.isResumed;
       run.sequences.continueFrom(earlier.sequences.highest());
-      run.restore(earlier.settled(earlier.counts()));
+      run.counts = run.counts == null ? null : earlier.counts();
+      run.sender.changeRun(earlier.refused());
       run.sender.lastOffset = offset(run, 0, 0);
       if (!slotsInUse.get(earlier.slot)) {
         slotsInUse.clear(run.slot);
@@ -87,6 +88,7 @@ final class SendResume implements ResumeStrategy {
   @Override
   public void onSequenceRestart(Run run) {
     run.id = newId();
+    run.sender.changeRun(new RefusedSamples());
     run.restore(RunCounts.ZERO);
   }
 

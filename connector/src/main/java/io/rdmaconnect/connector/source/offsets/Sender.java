@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one run's sender is owed: acknowledgements, and the count of its messages that were not
  * kept. Its records may be confirmed after the connection that brought them. Any thread may call
- * the synchronized methods, which take no other lock.
+ * the synchronized methods, which take no other lock but that of {@link RefusedSamples}.
  */
 public final class Sender {
   /** Refused samples that no record's header reports yet. */
@@ -31,7 +31,6 @@ public final class Sender {
   // The task's thread alone uses these.
   Map<String, ?> partition;
   @Nullable Batch openBatch;
-  Gates.@Nullable Gate gate;
   boolean isResumed;
   long nextBatchNumber;
   long lastBatchWithSamples;
@@ -61,12 +60,9 @@ public final class Sender {
   private final Set<Integer> partitions = new TreeSet<>();
   private volatile String topic = "";
   private volatile int lastPartition = -1;
-  private long refusedSamples;
 
-  /**
-   * The newest of those, by the position after them. An offset must not count what lies past it.
-   */
-  private final NavigableMap<Long, Long> lastRefused = new TreeMap<>();
+  /** On {@code send}, one connection may carry several runs, and one run several connections. */
+  volatile RefusedSamples refused = new RefusedSamples();
 
   private volatile @Nullable Unmarked unmarked;
   boolean storesOffsets = true;
@@ -110,25 +106,10 @@ public final class Sender {
     }
   }
 
-  synchronized void addRefused(long samples, long positionAfter) {
-    refusedSamples += samples;
-    lastRefused.merge(positionAfter, samples, Long::sum);
-    if (lastRefused.size() > MAX_REMEMBERED) {
-      lastRefused.pollFirstEntry();
-    }
-  }
-
-  synchronized void restoreRefused(long samples) {
-    refusedSamples = samples;
-    lastRefused.clear();
-  }
-
-  synchronized RunCounts settledAt(long position, RunCounts counts) {
-    return counts.withRefused(refusedSamples - sum(lastRefused.tailMap(position, false)));
-  }
-
-  synchronized RunCounts settled(RunCounts counts) {
-    return counts.withRefused(refusedSamples);
+  /** The records from here on are another run's, and so begin a batch of their own. */
+  void changeRun(RefusedSamples ofThatRun) {
+    refused = ofThatRun;
+    openBatch = null;
   }
 
   /** Acknowledges on this connection from now on. Kafka has all before the safe position. */
@@ -187,7 +168,7 @@ public final class Sender {
       byte[] note =
           end == null || end.counts == null
               ? NO_NOTE
-              : OffsetNote.write(end, settledAt(position, end.counts));
+              : OffsetNote.write(end, refused.settleAt(position, end.counts));
       ends.headMap(position, false).clear();
       connection.acknowledge(new Receipt(position, told, note));
     }

@@ -47,10 +47,11 @@ public final class StreamOffset extends AbstractMap<String, Object> {
   /** How many messages before the position were not kept. Only an offset that was read has it. */
   long rejected;
 
-  /** Who submitted it, and in which batch. What is stored depends on what became of that. */
-  private @Nullable Sender sender;
+  /** The batch that it was submitted in. What is stored depends on what became of that. */
+  private @Nullable Submission submission;
 
-  private long batch;
+  /** It leaves out the batch's records, so that a kept offset does not keep those. */
+  record Submission(Sender sender, long batch, RefusedSamples refused) {}
 
   StreamOffset(
       long run,
@@ -87,9 +88,8 @@ public final class StreamOffset extends AbstractMap<String, Object> {
     return new StreamOffset(run, position, sample, hasSequence, sequence, restarts, counts);
   }
 
-  StreamOffset submittedBy(Sender submitter, long batchNumber) {
-    sender = submitter;
-    batch = batchNumber;
+  StreamOffset submittedIn(Submission batch) {
+    submission = batch;
     return this;
   }
 
@@ -106,6 +106,11 @@ public final class StreamOffset extends AbstractMap<String, Object> {
     Map<String, Object> partition = new LinkedHashMap<>(partition(stream));
     partition.put(SENDER, slot);
     return Collections.unmodifiableMap(partition);
+  }
+
+  /** Null for a record that is about a stream, and not of it. */
+  static @Nullable String streamOf(Map<String, ?> partition) {
+    return partition.get(STREAM) instanceof String stream ? stream : null;
   }
 
   public static void checkPartition(@Nullable Map<String, ?> partition) {
@@ -169,13 +174,13 @@ public final class StreamOffset extends AbstractMap<String, Object> {
 
   @Override
   public Set<Entry<String, Object>> entrySet() {
-    if (sender == null) {
+    if (submission == null) {
       return entries(rejected, counts);
     }
-    StreamOffset safe = sender.storable(this, batch);
+    StreamOffset safe = submission.sender().storable(this, submission.batch());
     return safe.entries(
-        sender.rejectedBefore(safe.position),
-        safe.counts == null ? null : sender.settledAt(safe.position, safe.counts));
+        submission.sender().rejectedBefore(safe.position),
+        safe.counts == null ? null : submission.refused().settleAt(safe.position, safe.counts));
   }
 
   private Set<Entry<String, Object>> entries(long rejectedBefore, @Nullable RunCounts ofRun) {

@@ -52,6 +52,7 @@ public final class SubmittedRecords {
   private long recordsInFlight;
   private long heapBytes;
   private volatile long publishedHeapBytes;
+  private long polls;
   private long batchesAdded;
   private long batchesRemoved;
 
@@ -63,9 +64,9 @@ public final class SubmittedRecords {
 
   /** Starts a poll: removes the batches that are done, and takes up the records that failed. */
   public void beginPoll() {
-    long finished = boundaries.onPoll(batchesAdded);
+    long finished = boundaries.onPoll(polls++);
     for (Batch oldest; (oldest = inFlight.peek()) != null; inFlight.remove()) {
-      if (batchesRemoved < finished) {
+      if (oldest.lastPoll <= finished && oldest.gated.get() == 0) {
         oldest.skipUnconfirmed();
       }
       if (!oldest.isSettled()) {
@@ -82,7 +83,9 @@ public final class SubmittedRecords {
         polled.add(record);
       }
     }
-    gates.releaseTo(polled);
+    if (!gates.isEmpty()) {
+      gates.release(this::pass);
+    }
     for (Refusal refusal; (refusal = refusals.poll()) != null; ) {
       refusal.listener().reportRefusal(refusal.draft(), refusal.reason());
     }
@@ -124,9 +127,9 @@ public final class SubmittedRecords {
     return sender.openBatch;
   }
 
-  /** See {@link Gates#closeFor}. */
-  public Runnable closeGate(Sender sender) {
-    return gates.closeFor(sender);
+  /** See {@link Gates#close}. */
+  public Runnable closeGate(String stream) {
+    return gates.close(stream);
   }
 
   public boolean hasGates() {
@@ -136,13 +139,24 @@ public final class SubmittedRecords {
   /** Adds all that waits at a gate to this poll's records, as a task that ends must. */
   public void openGates() {
     gates.openAll();
-    gates.releaseTo(polled);
+    gates.release(this::pass);
+  }
+
+  private void pass(SubmittedRecord record) {
+    record.batch.lastPoll = polls;
+    record.batch.gated.decrementAndGet();
+    polled.add(record);
+  }
+
+  public long gatedMessages() {
+    return gates.messages();
   }
 
   /** Closes this poll's batches, and returns their records for the worker, or null if none. */
   public @Nullable List<SourceRecord> endPoll() {
     for (int i = 0; i < open.size(); i++) {
       Batch batch = open.get(i);
+      batch.lastPoll = polls;
       batch.close();
       inFlight.add(batch);
       batchesAdded++;
@@ -181,7 +195,7 @@ public final class SubmittedRecords {
       if (now - batch.openedNanos <= nanos) {
         break;
       }
-      if (!batch.isSettled()) {
+      if (!batch.isSettled() && batch.gated.get() == 0) {
         longest = Math.max(longest, now - batch.openedNanos);
         topics.addAll(batch.topics);
       }
@@ -190,11 +204,10 @@ public final class SubmittedRecords {
   }
 
   void submit(SubmittedRecord record, long bytes) {
-    Gates.Gate gate = record.batch.sender.gate;
-    if (gate == null) {
-      polled.add(record);
+    if (!gates.isEmpty() && gates.hold(record)) {
+      record.batch.gated.incrementAndGet();
     } else {
-      gate.hold(record);
+      polled.add(record);
     }
     heapBytes += bytes;
   }
