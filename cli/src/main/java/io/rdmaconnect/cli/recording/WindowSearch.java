@@ -75,7 +75,7 @@ final class WindowSearch {
       List<Span> near = new ArrayList<>(narrowed);
       rests.forEach(rest -> near.add(rest.until(cluster.offsetAt(rest, millisAfter))));
       // A record that was written late lies further on, among newer ones of other runs.
-      if (!hasUnmarkedGap(near, window)) {
+      if (!mayLackSamples(near, window)) {
         return near;
       }
     }
@@ -83,11 +83,14 @@ final class WindowSearch {
     return narrowed;
   }
 
-  private boolean hasUnmarkedGap(List<Span> spans, Window window) {
+  private boolean mayLackSamples(List<Span> spans, Window window) {
     try (var reader = new RunReader(cluster, run, spans, _ -> {})) {
-      for (StoredSample next; (next = reader.next()) != null; ) {
+      long restarts = -1;
+      for (StoredSample next; (next = reader.next()) != null; restarts = next.restarts) {
         long time = clock.timeOf(next);
-        if (time >= window.from() && reader.missingBefore() > next.markedGap) {
+        // No sequence shows what lies before the first sample that is read, or before a restart.
+        boolean isUnproven = next.restarts != restarts && time > clock.start();
+        if (time >= window.from() && (isUnproven || reader.missingBefore() > next.markedGap)) {
           return true;
         }
         if (time >= window.to()) {

@@ -187,19 +187,20 @@ class RecordingTest {
     assertThat(kafka.recordsRead).isLessThan(30_000);
   }
 
-  @Example
-  void aSampleThatWasWrittenLateToAnotherPartitionIsFound() {
-    LongStream.range(0, 20_000).filter(n -> n != 1005).forEach(n -> write("rig", 7, n, n, n, 0));
+  @Property(tries = 2)
+  void aSampleThatWasWrittenLateToAnotherPartitionIsFound(@ForAll boolean isTheFirst) {
+    int late = isTheFirst ? 0 : 1005;
+    LongStream.range(0, 20_000).filter(n -> n != late).forEach(n -> write("rig", 7, n, n, n, 0));
     kafka.partition = 1;
     for (int n = 0; n < 20_000; n++) {
       write("other", 1 << 20, n, n, n, 0);
       if (n == 9000) {
-        write("rig", 7, 1005, 1005, 1005, 0);
+        write("rig", 7, late, late, late, 0);
       }
     }
     putOnRecord("rig", 7, 20_000, new RunRecord.Place("lab", List.of(0), true));
 
-    assertThat(read("--run test --from 1s --to 1010ms")).isEqualTo(range("rig", 1000, 1010));
+    assertThat(read("--run test --to 1010ms")).isEqualTo(range("rig", 0, 1010));
   }
 
   @Example

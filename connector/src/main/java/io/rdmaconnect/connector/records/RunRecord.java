@@ -106,10 +106,13 @@ public record RunRecord(Identity identity, Place place, Progress progress) {
   public RunRecord followedBy(RunRecord later) {
     long known = progress.samples() + progress.missing();
     long knownLater = later.progress.samples() + later.progress.missing();
+    // A run's start leaves out what its sender has dropped, which only the sender's count tells.
+    boolean reopens =
+        later.progress.state() == State.OPEN && later.progress.samples() >= progress.samples();
     boolean stays =
         progress.state() == State.COMPLETE
             ? knownLater <= known
-            : progress.state() != State.OPEN && knownLater < known;
+            : progress.state() != State.OPEN && knownLater < known && !reopens;
     RunRecord newest = stays ? this : later;
     List<Integer> partitions =
         Stream.concat(place.partitions().stream(), later.place.partitions().stream())

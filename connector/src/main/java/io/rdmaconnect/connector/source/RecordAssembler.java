@@ -313,7 +313,7 @@ final class RecordAssembler {
 
   private void count(long step, long originNanos, long arrival) {
     if (report != null) {
-      report.beforeSample(originNanos, arrival);
+      report.beforeSample(step, originNanos, arrival);
     }
     run.count(step, originNanos, arrival);
   }

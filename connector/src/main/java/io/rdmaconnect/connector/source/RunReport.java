@@ -49,10 +49,13 @@ final class RunReport {
     connection.requestTallies();
   }
 
-  /** Opens the run, if need be, before a sample is counted. */
-  void beforeSample(long originNanos, long arrivalNanos) {
+  /**
+   * Opens the run, if need be, before a sample is counted. Its gap makes up for a stored offset
+   * that lags, which would leave an earlier verdict standing.
+   */
+  void beforeSample(long step, long originNanos, long arrivalNanos) {
     if (opening == null && !tally.isLast()) {
-      open(run.id(), run.counts().startedBy(arrivalNanos), originNanos);
+      open(run.id(), run.counts().startedBy(arrivalNanos).withGap(Math.max(step, 0)), originNanos);
     }
   }
 

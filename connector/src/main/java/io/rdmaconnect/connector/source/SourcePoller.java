@@ -123,7 +123,9 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
       receive();
     } catch (LinkException e) {
       connections.all().forEach(RecordAssembler::flush);
-      submitted.openGates();
+      if (!peersSendAgain()) {
+        submitted.openGates();
+      }
       // Return the records that came before the fault. The link throws again at the next poll.
       if (!submitted.hasPolledRecords()) {
         throw new ConnectException(e.getMessage(), e);
@@ -158,6 +160,10 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
         || pollSamples >= config.maxPollRecords()
         || pollBytes >= MAX_POLL_BYTES
         || hasNoRoom();
+  }
+
+  private boolean peersSendAgain() {
+    return config.link().protocol() == Protocol.RING;
   }
 
   private boolean hasNoRoom() {
@@ -258,13 +264,13 @@ final class SourcePoller implements InboundHandler, AutoCloseable {
     }
   }
 
-  /** A task that stops can give the worker nothing more, and only a ring's peer sends again. */
+  /** A task that stops can give the worker nothing more. */
   private void reportLosses() {
     long messages =
         totals.sum(LinkTotals.LinkCount.BUFFERED)
             + submitted.gatedMessages()
             + connections.all().stream().mapToLong(RecordAssembler::unsubmittedMessages).sum();
-    if (messages > 0 && config.link().protocol() != Protocol.RING) {
+    if (messages > 0 && !peersSendAgain()) {
       LOG.warn(
           "{} stops with {} messages that Kafka will not get. Stop the senders first, or use rdma.protocol=ring, which sends them again.",
           config.id(),

@@ -39,6 +39,11 @@ class RunStartTest {
         .toList();
   }
 
+  private static RunRecord stands(List<SourceRecord> records) {
+    assertThat(runs(records).stream().map(RunRecord::key).distinct()).hasSize(1);
+    return runs(records).stream().reduce(RunRecord::followedBy).orElseThrow();
+  }
+
   /** Senders come, go and restart, and Kafka confirms the two topics independently. */
   @Property(seed = "19", tries = 300)
   void noSampleLeavesBeforeKafkaHasItsRunAndAllLeaveInOrder(
@@ -113,6 +118,44 @@ class RunStartTest {
   }
 
   @Example
+  void aSendRunIsOpenAgainThoughItsStoredOffsetLagsBehindItsVerdict() {
+    var offsets = new StoredOffsets();
+    List<SourceRecord> records = new ArrayList<>();
+    try (var rig = new SourceRig(offsets, RUNS)) {
+      rig.connect("rig", 0, 0).send(frame(0)).send(frame(1)).send(frame(2)).disconnect();
+      records.addAll(rig.deliver());
+      records.addAll(rig.deliver());
+      offsets.store(records.get(1));
+    }
+    assertThat(stands(records).progress().state()).isEqualTo(State.UNVERIFIED);
+
+    try (var rig = new SourceRig(offsets, RUNS)) {
+      rig.connect("rig", 0, 0).send(frame(3));
+      records.addAll(rig.deliver());
+    }
+
+    assertThat(stands(records).progress().state()).isEqualTo(State.OPEN);
+  }
+
+  @Example
+  void aRingRunIsOpenAgainThoughItsVerdictCountedTheSendersDrops() {
+    try (var rig = new SourceRig(RING, RUNS)) {
+      FakeInbound.Peer peer = rig.connect("rig", 7, 0).send(frame(0));
+      peer.tally(new Tally(false, 1, 10, 10));
+      peer.disconnect();
+      List<SourceRecord> records = new ArrayList<>(rig.deliver());
+      records.addAll(rig.deliver());
+      assertThat(stands(records).progress().state()).isEqualTo(State.INCOMPLETE);
+
+      rig.link.connect("rig", 7, 1);
+      records.addAll(rig.deliver());
+      records.addAll(rig.deliver());
+
+      assertThat(stands(records).progress().state()).isEqualTo(State.OPEN);
+    }
+  }
+
+  @Example
   void aTransactionHoldsTheRunsRecordAndItsFirstSamples() {
     var worker = new FakeWorker();
     worker.exactlyOnce = true;
@@ -133,6 +176,18 @@ class RunStartTest {
       records.addAll(rig.poll());
 
       assertThat(topics(records)).containsExactly("runs", "samples");
+      assertThatThrownBy(rig::poll).hasMessageContaining("The device has gone.");
+    }
+  }
+
+  @Example
+  void aRingThatFailsLeavesSuchSamplesToItsSender() {
+    try (var rig = new SourceRig(RING, RUNS)) {
+      rig.connect("rig", 7, 0).send(frame(0));
+      rig.poll();
+
+      rig.link.failure = LinkException.permanent("The device has gone.");
+
       assertThatThrownBy(rig::poll).hasMessageContaining("The device has gone.");
     }
   }
@@ -213,6 +268,19 @@ class RunStartTest {
       rig.poll();
 
       assertThat(peer.acknowledged).isOne();
+    }
+  }
+
+  @Example
+  void suchAWorkerMayFilterTheRunsRecordToo() {
+    try (var rig = new SourceRig(RING, RUNS, "format=bytes")) {
+      rig.connect("rig", 7, 0).send(null).send(new byte[] {1});
+      assertThat(topics(rig.poll())).containsExactly("samples", "runs");
+      rig.poll();
+
+      rig.task.commit();
+
+      assertThat(topics(rig.poll())).containsExactly("samples");
     }
   }
 

@@ -68,6 +68,12 @@ public record RunCounts(
     return withLost(0, nanos);
   }
 
+  /** Takes the gap before a sample that is not yet counted. */
+  public RunCounts withGap(long gap) {
+    return new RunCounts(
+        startedNanos, firstOriginNanos, samples, sum(gaps, gap), lost, 0, refused, uncounted);
+  }
+
   RunCounts withSample(long gap, long originNanos, long arrivalNanos) {
     return new RunCounts(
         hasStarted() ? startedNanos : arrivalNanos,

@@ -88,6 +88,7 @@ final class SendResume implements ResumeStrategy {
   @Override
   public void onSequenceRestart(Run run) {
     run.id = newId();
+    run.sender.isResumed = false;
     run.sender.changeRun(new RefusedSamples());
     run.restore(RunCounts.ZERO);
   }

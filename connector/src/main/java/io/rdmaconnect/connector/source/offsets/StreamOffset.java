@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
@@ -178,9 +179,11 @@ public final class StreamOffset extends AbstractMap<String, Object> {
       return entries(rejected, counts);
     }
     StreamOffset safe = submission.sender().storable(this, submission.batch());
+    // An offset that is held back may be that of the run before.
+    RefusedSamples refused = Objects.requireNonNullElse(safe.submission, submission).refused();
     return safe.entries(
         submission.sender().rejectedBefore(safe.position),
-        safe.counts == null ? null : submission.refused().settleAt(safe.position, safe.counts));
+        safe.counts == null ? null : refused.settleAt(safe.position, safe.counts));
   }
 
   private Set<Entry<String, Object>> entries(long rejectedBefore, @Nullable RunCounts ofRun) {

@@ -53,6 +53,7 @@ public final class SubmittedRecords {
   private long heapBytes;
   private volatile long publishedHeapBytes;
   private long polls;
+  private long finishedPolls;
   private long batchesAdded;
   private long batchesRemoved;
 
@@ -65,10 +66,15 @@ public final class SubmittedRecords {
   /** Starts a poll: removes the batches that are done, and takes up the records that failed. */
   public void beginPoll() {
     long finished = boundaries.onPoll(polls++);
-    for (Batch oldest; (oldest = inFlight.peek()) != null; inFlight.remove()) {
-      if (oldest.lastPoll <= finished && oldest.gated.get() == 0) {
-        oldest.skipUnconfirmed();
+    if (finished > finishedPolls) {
+      finishedPolls = finished;
+      for (Batch batch : inFlight) {
+        if (batch.lastPoll <= finished && batch.gated.get() == 0) {
+          batch.skipUnconfirmed();
+        }
       }
+    }
+    for (Batch oldest; (oldest = inFlight.peek()) != null; inFlight.remove()) {
       if (!oldest.isSettled()) {
         break;
       }
