@@ -12,17 +12,25 @@ import io.rdmaconnect.lab.machine.TextFiles;
 import io.rdmaconnect.lab.machine.Wait;
 import io.rdmaconnect.lab.machine.Workspace;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** {@code rdma-connect up}, as a new user meets it. */
 @On(Link.SHM)
 class UpIT extends LabTest {
+  private static final int MARKER_BYTES = 78;
+
   private Standalone user;
 
   @BeforeEach
@@ -97,10 +105,14 @@ class UpIT extends LabTest {
     Program second = ready(user.up());
     start(sendRun("second", 500).with("--stream", "rig")).awaitSuccess();
     List<ProcessHandle> orphans = childrenOf(second);
+    Wait.patiently("the commit")
+        .untilAsserted(() -> assertRecorded("first complete 2000", "second complete 500"));
+    leaveATaskInATransaction();
     second.kill();
     Wait.until("the children end", () -> orphans.stream().noneMatch(UpIT::runs));
+    cutOffTheLastCommitMarker("rdma-runs-0");
 
-    ready(user.up());
+    assertThat(ready(user.up()).errors()).contains("Finished a transaction", "rdma-runs-0");
     assertThat(user.rest().connectorNames()).contains("lab", "back");
     assertRecorded("first complete 2000", "second complete 500");
     start(user.reading("export", "--run", "first", "--output", "again.csv")).awaitSuccess();
@@ -111,6 +123,32 @@ class UpIT extends LabTest {
                 .awaitSuccess()
                 .output())
         .hasLineCount(500);
+  }
+
+  /** A worker that starts waits for the end of this one, which would take a quarter of an hour. */
+  private void leaveATaskInATransaction() {
+    Map<String, Object> settings =
+        Map.of(
+            "bootstrap.servers",
+            "127.0.0.1:" + user.kafkaPort,
+            "transactional.id",
+            "rdma-connect-gone-0",
+            "transaction.timeout.ms",
+            900_000);
+    var producer = new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
+    producer.initTransactions();
+    producer.beginTransaction();
+    producer.send(new ProducerRecord<>("rdma-connect-offset", "[\"gone\",{}]", null));
+    producer.flush();
+    producer.close(Duration.ZERO);
+  }
+
+  /** A broker that crashes in a commit may later call it complete, and never write the marker. */
+  private void cutOffTheLastCommitMarker(String partition) throws IOException {
+    Path log = user.data().resolve("kafka").resolve(partition).resolve("0".repeat(20) + ".log");
+    try (var file = FileChannel.open(log, StandardOpenOption.WRITE)) {
+      file.truncate(file.size() - MARKER_BYTES);
+    }
   }
 
   private void assertOnlyOnLoopback(List<ProcessHandle> children) {

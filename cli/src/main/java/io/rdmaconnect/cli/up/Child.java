@@ -111,6 +111,14 @@ final class Child implements AutoCloseable {
     }
   }
 
+  /** Ends it at once. It can be started again. */
+  void kill() {
+    if (process != null) {
+      process.destroyForcibly().onExit().join();
+      process = null;
+    }
+  }
+
   /** Asks it to shut down, and kills it if that takes too long. It can be started again. */
   @Override
   public void close() {

@@ -26,17 +26,22 @@ final class Supervisor implements AutoCloseable {
   private final Child format;
   private final Child broker;
   private final Child worker;
+  private final Transactions transactions;
   private boolean wantsWorker;
+  private boolean waitsForRoom;
 
   Supervisor(
       Console console,
       StockKafka kafka,
       DataFolder data,
+      Ports ports,
       Map<String, String> brokerSettings,
       Map<String, String> workerSettings) {
     this.console = console;
     this.data = data;
     disk = new DiskWatch(data.path(), console::say);
+    transactions =
+        new Transactions(ports, workerSettings.getOrDefault("group.id", ""), console::say);
     Path brokerFile = StockKafka.write(data.inLogs("broker.properties"), brokerSettings);
     Path workerFile = StockKafka.write(data.inLogs("worker.properties"), workerSettings);
     format = new Child("formatter", kafka, data, StockKafka.format(brokerFile));
@@ -68,8 +73,8 @@ final class Supervisor implements AutoCloseable {
     long start = System.nanoTime();
     long reports = 0;
     while (!done.getAsBoolean()) {
-      if (wantsWorker && !worker.isStarted()) {
-        // It waits for room on the disk, for as long as that takes.
+      if (waitsForRoom) {
+        // That wait has no deadline.
         start = System.nanoTime();
       }
       Duration waited = Duration.ofNanos(System.nanoTime() - start);
@@ -96,10 +101,11 @@ final class Supervisor implements AutoCloseable {
   }
 
   /** The worker runs only while the disk has room. */
-  private void followDisk() {
-    if (!disk.observe(System.nanoTime(), data.freeBytes())) {
+  private void keepWorker() {
+    waitsForRoom = !disk.observe(System.nanoTime(), data.freeBytes());
+    if (waitsForRoom) {
       worker.close();
-    } else if (!worker.isStarted()) {
+    } else if (!worker.isStarted() && transactions.settle()) {
       worker.start();
     }
   }
@@ -116,11 +122,15 @@ final class Supervisor implements AutoCloseable {
           throw Failure.of(child.describeEnd());
         }
         console.say(child.describeEnd() + " Starting it again.");
-        child.start();
+        // The worker must not begin a transaction before those that were cut short are settled.
+        worker.kill();
+        if (broker.hasEnded()) {
+          broker.start();
+        }
       }
     }
     if (wantsWorker) {
-      followDisk();
+      keepWorker();
     }
     return true;
   }

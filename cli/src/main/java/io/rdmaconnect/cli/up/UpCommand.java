@@ -86,7 +86,8 @@ public final class UpCommand implements Callable<Integer> {
       console.stop().awaitOnSignal(Child.STOP_DEADLINE.multipliedBy(3));
       console.say("Starting Kafka in " + path);
       try (var kafka =
-              new Supervisor(console, installation.kafka(), data, broker(), worker(installation));
+              new Supervisor(
+                  console, installation.kafka(), data, ports, broker(), worker(installation));
           var connectors = new Connectors(ports.workerUrl());
           var tasks = new TaskWatch(console::say)) {
         if (kafka.startBroker(ports::brokerListens)
