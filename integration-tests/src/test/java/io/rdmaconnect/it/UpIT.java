@@ -74,7 +74,7 @@ class UpIT extends LabTest {
   }
 
   @Test
-  void runsAndConnectorsOutliveCtrlCAndAKillAndNoProcessDoes() throws IOException {
+  void runsAndConnectorsOutliveCtrlCAndAKillAndNoProcessDoes() throws Exception {
     Program first = ready(user.up());
     List<ProcessHandle> children = childrenOf(first);
     assertThat(children).hasSize(2);
@@ -126,7 +126,7 @@ class UpIT extends LabTest {
   }
 
   /** A worker that starts waits for the end of this one, which would take a quarter of an hour. */
-  private void leaveATaskInATransaction() {
+  private void leaveATaskInATransaction() throws Exception {
     Map<String, Object> settings =
         Map.of(
             "bootstrap.servers",
@@ -138,8 +138,7 @@ class UpIT extends LabTest {
     var producer = new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
     producer.initTransactions();
     producer.beginTransaction();
-    producer.send(new ProducerRecord<>("rdma-connect-offset", "[\"gone\",{}]", null));
-    producer.flush();
+    producer.send(new ProducerRecord<>("rdma-connect-offset", "[\"gone\",{}]", null)).get();
     producer.close(Duration.ZERO);
   }
 
@@ -238,7 +237,8 @@ class UpIT extends LabTest {
   }
 
   private static boolean isSettled(ProcessHandle child, String main) {
-    return child.info().commandLine().orElse("").contains(main)
-        && child.info().startInstant().orElseThrow().isBefore(Instant.now().minusSeconds(65));
+    ProcessHandle.Info info = child.info();
+    return info.commandLine().orElse("").contains(main)
+        && info.startInstant().orElseThrow().isBefore(Instant.now().minusSeconds(65));
   }
 }

@@ -40,8 +40,7 @@ final class Supervisor implements AutoCloseable {
     this.console = console;
     this.data = data;
     disk = new DiskWatch(data.path(), console::say);
-    transactions =
-        new Transactions(ports, workerSettings.getOrDefault("group.id", ""), console::say);
+    transactions = new Transactions(ports, workerSettings, console::say);
     Path brokerFile = StockKafka.write(data.inLogs("broker.properties"), brokerSettings);
     Path workerFile = StockKafka.write(data.inLogs("worker.properties"), workerSettings);
     format = new Child("formatter", kafka, data, StockKafka.format(brokerFile));

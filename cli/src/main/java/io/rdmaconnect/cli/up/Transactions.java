@@ -1,8 +1,8 @@
 package io.rdmaconnect.cli.up;
 
+import io.rdmaconnect.common.RateLimitedLog;
 import io.rdmaconnect.common.SafeText;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +16,9 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.admin.TransactionDescription;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RetriableException;
 
 /**
  * Ends the transactions that a crash left open, since a worker cannot read its offsets past one.
@@ -26,59 +28,66 @@ import org.apache.kafka.common.TopicPartition;
  * marks them. The sender may have been told that those samples are safe, so it must not be aborted.
  */
 final class Transactions {
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final int MAX_LOOKS = 200;
   private static final int REQUEST_MILLIS = 5000;
 
   private record Transaction(String id, TransactionDescription told) {}
 
   private final Ports ports;
   private final String group;
+  private final Map<String, Object> settings;
   private final Consumer<String> say;
-  private boolean isSettling;
-  private long startedNanos;
+  private final RateLimitedLog delays;
+  private int looks;
 
-  /** The group is the worker's, which is part of each of its transactional ids. */
-  Transactions(Ports ports, String group, Consumer<String> say) {
+  /** The worker's settings say how to reach the broker, and which transactional ids are its own. */
+  Transactions(Ports ports, Map<String, String> worker, Consumer<String> say) {
     this.ports = ports;
-    this.group = group;
     this.say = say;
+    delays = new RateLimitedLog(say);
+    group = worker.getOrDefault("group.id", "");
+    settings = new HashMap<>(worker);
+    settings.put(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, ports.bootstrapServer());
+    settings.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, REQUEST_MILLIS);
+    settings.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, REQUEST_MILLIS);
   }
 
   /** Call it while no worker runs, until it returns true. */
   boolean settle() {
     if (!ports.brokerListens()) {
-      isSettling = false;
       return false;
     }
-    startedNanos = isSettling ? startedNanos : System.nanoTime();
-    String obstacle = tryToSettle();
-    isSettling = !obstacle.isEmpty() && System.nanoTime() - startedNanos < PATIENCE.toNanos();
-    if (!obstacle.isEmpty() && !isSettling) {
-      say.accept(
-          obstacle
-              + " The worker and readers may wait behind it. Kafka's kafka-transactions.sh finds and aborts a hanging transaction.");
-    }
-    return !isSettling;
-  }
-
-  /** What is left to do, or empty. */
-  private String tryToSettle() {
-    Map<String, Object> settings =
-        Map.of(
-            AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, ports.bootstrapServer(),
-            AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, REQUEST_MILLIS,
-            AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, REQUEST_MILLIS);
     try (Admin admin = Admin.create(settings)) {
       List<TopicPartition> open = endOpenOnes(admin);
-      return open.isEmpty()
-          ? ""
-          : "Cannot end the transaction in " + SafeText.shorten(open.toString(), 300) + ".";
-    } catch (ExecutionException | IOException e) {
-      return "Cannot end the transaction that a crash may have left open: " + e.getMessage();
+      if (open.isEmpty()) {
+        looks = 0;
+        return true;
+      }
+      return givesUp("It is open in " + SafeText.shorten(open.toString(), 300) + ".");
+    } catch (ExecutionException | IOException | KafkaException e) {
+      if (e.getCause() instanceof RetriableException passing) {
+        // A worker that started now could give an open commit the outcome of its next transaction.
+        delays.warn(
+            () ->
+                "The worker waits for the broker to tell of its transactions. "
+                    + passing.getMessage());
+        return false;
+      }
+      return givesUp(String.valueOf(e.getMessage()));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      return "Stopped before it was known whether a transaction is open.";
+      return false;
     }
+  }
+
+  private boolean givesUp(String cause) {
+    looks = (looks + 1) % MAX_LOOKS;
+    if (looks == 0) {
+      say.accept(
+          "Cannot end a transaction that a crash may have left open. %s The worker and readers may wait behind it. Kafka's kafka-transactions.sh can abort it, which drops its samples: copy the data folder first."
+              .formatted(cause));
+    }
+    return looks == 0;
   }
 
   /** Returns the partitions that had one. The next look shows whether it has ended. */
@@ -90,31 +99,31 @@ final class Transactions {
     for (var partition : admin.describeProducers(partitions(admin)).all().get().entrySet()) {
       for (ProducerState producer : partition.getValue().activeProducers()) {
         Transaction known = byProducer.get(producer.producerId());
-        if (producer.currentTransactionStartOffset().isEmpty()
-            || (known != null && !isTheWorkers(known.id()))) {
-          continue;
-        }
-        open.add(partition.getKey());
-        if (known != null) {
-          end(admin, known, partition.getKey(), producer);
+        if (producer.currentTransactionStartOffset().isPresent()
+            && (known == null || end(admin, known, partition.getKey(), producer))) {
+          open.add(partition.getKey());
         }
       }
     }
     return open;
   }
 
-  private void end(Admin admin, Transaction known, TopicPartition partition, ProducerState producer)
+  /** Returns false for one that another program may still be at work in. */
+  private boolean end(
+      Admin admin, Transaction known, TopicPartition partition, ProducerState producer)
       throws ExecutionException, InterruptedException, IOException {
     TransactionState state = known.told().state();
     boolean isCommitted = state == TransactionState.COMPLETE_COMMIT;
-    if (state == TransactionState.ONGOING) {
+    if (state == TransactionState.ONGOING && isTheWorkers(known.id())) {
       admin.fenceProducers(List.of(known.id())).all().get();
     } else if ((isCommitted || state == TransactionState.COMPLETE_ABORT)
         // Each transaction's end raises the epoch, so this outcome is that of the open one.
         && known.told().producerEpoch() == producer.producerEpoch() + 1) {
       TransactionMarker.write(Ports.address(ports.kafka), partition, producer, isCommitted);
       say.accept("Finished a transaction that the crash left open in " + partition + ".");
+      return true;
     }
+    return isTheWorkers(known.id());
   }
 
   private boolean isTheWorkers(String transactionalId) {
