@@ -65,6 +65,8 @@ class MeasurementFilesTest {
         CLEAN.replace("\n0.0", "\ntime,u[V],i[A]\n# a note\n0.0"),
         "Model,X1\nGain,0.5,0.5\nTime,12:00:00\n01/03/2024,Bay 4\nTime,Local\nRate,1\n\n" + CLEAN,
         ",Grid,Grid\n" + CLEAN,
+        "Horizontal Units,sec\nPoints,2\n" + CLEAN,
+        "Mode,Sequence\n# a note\nGain,0.5,0.5\nUnits,V,seconds\nScale,1,1\n" + CLEAN,
         "time,u,i\n-,V,A" + CLEAN.substring(CLEAN.indexOf('\n')),
         "Time,u,i\n(ms),(V),(A)\n-1,230.5,1.25\n0.5,-2.5,4\n",
         "Time,u,i\nseconds,V,A\n-1e-3,230.5,1.25\n5E-4,-2.5,4\n",
@@ -146,6 +148,8 @@ class MeasurementFilesTest {
       Rate,4~X,u,v,Comment~,1,2~,3,4      | HZ --columns 2-3    | --sample-rate 4 --columns 2-3 | 0=1,2 250000000=3,4
       time,u,v~0.5,,3                     | --missing ''        | --missing           | 500000000=NaN,3
       time,u~0.5,n/a                      | --missing 'n/a'     | --missing n/a       | 500000000=NaN
+      Unit,V,sec~X0,0,0~End~X_Value,u,s,Comment~0.5,2,3 | --time-column 1 | --time-column 1 | 500000000=2,3
+      X Units,seconds~x,u,v~0.5,2,3       | --time-column 1     | --time-column 1     | 500000000=2,3
       4,channels~~time,u~0.5,2            | --skip-lines        | --skip-lines 2      | 500000000=2
       """)
   void aDoubtfulFileIsRefusedWithAnOptionThatSettlesIt(
@@ -196,6 +200,7 @@ class MeasurementFilesTest {
       time,u~0.5,1~0.25,2~0.125,3   | steps back at '0.25'
       time,u~1e-10,1~2e-10,2        | less than 1 ns apart
       time,u,comment~0.5,1,all well | is taken as text
+      X Units,seconds~x,u~0.5,1.5   | If line 2 is the header, give --skip-lines 1
       """)
   void whatIsAssumedIsSaidOnce(String file, String warning) throws IOException {
     read(open("", file));
@@ -211,6 +216,9 @@ class MeasurementFilesTest {
       csv                      | time:f,u:f | sequence,time,u~0,0.5,2 | =0.5,2
       csv                      | 2f         | sequence,time,u~0,0.5,2 | =0.5,2
       csv                      | v:f,u:f    | time,u,w,v~0.5,1,x,3    | 500000000=3,1
+      csv                      | u:f        | bus,seq,u~a,0,1~bus,seq,u~7,1,2 | =1 =2
+      csv                      | u:f        | bus,seq,u~a,0,1~secs,seq,u~7,1,2 | =1 7000000000=2
+      csv                      | ''         | u,seq~voltage,counter~1.5,0 | =1.5
       csv skip_first_line=true | ''         | a,b,c,d,e~1,2,3,4,5     | 1000000002=5
       villas.human             | ''         | 0.5 1 2 3~1.5 2 3 4     | 500000000=1,2,3 1500000000=2,3,4
       villas.human             | ''         | time[ms] u~0.5 1        | 500000=1

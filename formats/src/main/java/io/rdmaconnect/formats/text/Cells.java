@@ -109,6 +109,12 @@ final class Cells {
         || areMostlyNumbers(cells);
   }
 
+  /** Dates count too. */
+  static boolean hasNumbers(List<String> cells) {
+    return cells.stream()
+        .anyMatch(cell -> CellParser.looksNumeric(cell) || TimeParser.looksLikeDate(cell));
+  }
+
   static boolean areMostlyNumbers(List<String> cells) {
     return 2 * cells.stream().filter(CellParser::looksNumeric).count()
         > cells.stream().filter(cell -> !cell.isEmpty()).count();

@@ -7,6 +7,7 @@ import io.rdmaconnect.formats.text.Lookahead.Line;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a file up to its first row, and decides whether the columns are the format's usual ones.
@@ -48,6 +49,9 @@ final class FileStart {
     if (row != null) {
       warnOfIdleOptions(columns);
       preamble.putBackRows(!isUsual);
+      if (!isUsual && header != null) {
+        warnOfRival(header, preamble.rivalHeader());
+      }
     }
     return new Table(rows, preamble.separator(), isUsual ? List.of() : preamble.headerTexts());
   }
@@ -143,6 +147,15 @@ final class FileStart {
     }
     lines.putBack(seen);
     return rows.size() >= fewestRows && VillasRows.show(rows);
+  }
+
+  private void warnOfRival(Preamble.Above header, Preamble.@Nullable Above rival) {
+    if (rival != null) {
+      long taken = header.line().number();
+      options.warn(
+          "Line %d is taken as the header. If line %d is the header, give --skip-lines %d."
+              .formatted(taken, rival.line().number(), taken));
+    }
   }
 
   private void warnOfIdleOptions(Columns columns) {

@@ -19,7 +19,7 @@ final class Preamble {
   /** A title or a comment, without a comment's prefix. */
   record Above(Line line, String text, boolean isComment) {}
 
-  private static final int MAX_TITLES = 100;
+  static final int MAX_TITLES = 100;
   private static final int MAX_KEPT_COMMENTS = 16;
   private static final Pattern NUMBER_START = Pattern.compile("[-+\u2212]?[.,]?\\p{Nd}");
   private static final Pattern CHANNEL_NUMBER = Pattern.compile("\\d{1,3}");
@@ -73,6 +73,15 @@ final class Preamble {
     return known != null && known.equals(headerLine());
   }
 
+  /** A line that could as well be the header, under one with only one of VILLASnode's names. */
+  @Nullable Above rivalHeader() {
+    if (known == null || !hasKnownHeader() || layout.knownNames(known.text()) > 1) {
+      return null;
+    }
+    int rival = lastIndex(i -> i > header && isTitle(i) && isText(i) && !isUnits(i) && fitsRow(i));
+    return rival < 0 || above.get(rival).text().equals(known.text()) ? null : above.get(rival);
+  }
+
   Header header() {
     return header < 0 ? Header.NONE : headerAt(header);
   }
@@ -110,7 +119,7 @@ final class Preamble {
 
   private boolean resemblesRow(int index) {
     List<String> own = cellsAt(index);
-    return Cells.areMostlyNumbers(own) || (hasNumbers(own) && Cells.filled(own) == width());
+    return Cells.areMostlyNumbers(own) || (Cells.hasNumbers(own) && Cells.filled(own) == width());
   }
 
   private void scan() throws IOException {
@@ -136,13 +145,13 @@ final class Preamble {
     }
   }
 
-  private void keep(Above line) {
+  private void keep(Above line) throws IOException {
     long names = layout.knownNames(line.text());
     if (names >= 2) {
       above.clear();
     }
     above.add(line);
-    if (names >= 2 || (names == 1 && !line.isComment() && !isUnits(above.size() - 1))) {
+    if (names >= 2 || (names == 1 && !line.isComment() && isHeader(line))) {
       known = line;
     } else if (!line.isComment()) {
       titles++;
@@ -155,6 +164,12 @@ final class Preamble {
       }
       above.remove(spare);
     }
+  }
+
+  /** For the line that was kept last. Only the first header is looked past, to bound the work. */
+  private boolean isHeader(Above line) throws IOException {
+    return !isUnits(above.size() - 1)
+        && (known != null || !SettingLine.is(line.line(), lines, layout));
   }
 
   private long chars() {
@@ -263,7 +278,8 @@ final class Preamble {
   private boolean hasChannelNumbers(int index) {
     return fitsRow(index)
         && cellsAt(index).stream()
-            .allMatch(cell -> !hasNumbers(List.of(cell)) || CHANNEL_NUMBER.matcher(cell).matches());
+            .allMatch(
+                cell -> !Cells.hasNumbers(List.of(cell)) || CHANNEL_NUMBER.matcher(cell).matches());
   }
 
   /** Whether a line is a row of units that could be taken for the header above it. */
@@ -278,7 +294,7 @@ final class Preamble {
     }
     return Cells.filled(names) >= Math.max(2, Cells.filled(own))
         && own.stream().map(Units::bare).allMatch(cell -> cell.isEmpty() || Units.isCommon(cell))
-        && (!hasNumbers(names) || Header.of(names, own).givesTime());
+        && (!Cells.hasNumbers(names) || Header.of(names, own).givesTime());
   }
 
   private Header headerAt(int index) {
@@ -297,7 +313,7 @@ final class Preamble {
   }
 
   private boolean isText(int index) {
-    return !hasNumbers(cellsAt(index)) || isUnits(index);
+    return !Cells.hasNumbers(cellsAt(index)) || isUnits(index);
   }
 
   private boolean fitsRow(int index) {
@@ -312,11 +328,6 @@ final class Preamble {
 
   private int width() {
     return Cells.filled(cells);
-  }
-
-  private static boolean hasNumbers(List<String> cells) {
-    return cells.stream()
-        .anyMatch(cell -> CellParser.looksNumeric(cell) || TimeParser.looksLikeDate(cell));
   }
 
   private List<String> cellsAt(int index) {
