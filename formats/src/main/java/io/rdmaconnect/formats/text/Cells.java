@@ -110,9 +110,12 @@ final class Cells {
   }
 
   /** Dates count too. */
+  static boolean isNumber(String cell) {
+    return CellParser.looksNumeric(cell) || TimeParser.looksLikeDate(cell);
+  }
+
   static boolean hasNumbers(List<String> cells) {
-    return cells.stream()
-        .anyMatch(cell -> CellParser.looksNumeric(cell) || TimeParser.looksLikeDate(cell));
+    return cells.stream().anyMatch(Cells::isNumber);
   }
 
   static boolean areMostlyNumbers(List<String> cells) {

@@ -2,7 +2,6 @@ package io.rdmaconnect.formats.text;
 
 import io.rdmaconnect.formats.FileOptions;
 import io.rdmaconnect.formats.FormatException;
-import io.rdmaconnect.formats.codec.Lines;
 import io.rdmaconnect.formats.text.Lookahead.Line;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -128,24 +127,17 @@ final class FileStart {
     if (!VillasRows.couldBe(preamble.cells())) {
       return false;
     }
-    List<Line> seen = new ArrayList<>();
     List<List<String>> rows = new ArrayList<>();
-    long chars = 0;
-    for (Line line;
-        rows.size() < VillasRows.ENOUGH
-            && seen.size() < 100
-            && chars < Lines.MAX_SAMPLE_CHARS / 2
-            && (line = lines.next()) != null; ) {
-      seen.add(line);
-      chars += line.text().length();
-      if (layout.comment(line.text()) == null) {
-        List<String> cells = layout.split(line.text(), preamble.separator());
-        if (Cells.lookLikeSample(cells, preamble.separator())) {
-          rows.add(List.copyOf(cells.subList(0, Math.min(cells.size(), 4))));
+    try (Lookahead.Peek ahead = lines.peek()) {
+      for (Line line; rows.size() < VillasRows.ENOUGH && (line = ahead.next()) != null; ) {
+        if (layout.comment(line.text()) == null) {
+          List<String> cells = layout.split(line.text(), preamble.separator());
+          if (Cells.lookLikeSample(cells, preamble.separator())) {
+            rows.add(List.copyOf(cells.subList(0, Math.min(cells.size(), 4))));
+          }
         }
       }
     }
-    lines.putBack(seen);
     return rows.size() >= fewestRows && VillasRows.show(rows);
   }
 

@@ -3,6 +3,7 @@ package io.rdmaconnect.formats.text;
 import io.rdmaconnect.formats.codec.Lines;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,30 @@ import org.jspecify.annotations.Nullable;
 /** Lines that can be put back, for a reader that must see a few before it knows what they are. */
 final class Lookahead {
   record Line(String text, long number) {}
+
+  /** Reads a bounded way ahead. Closing it puts back what it has read. */
+  final class Peek implements AutoCloseable {
+    private static final int MAX_LINES = 100;
+    private static final int MAX_CHARS = Lines.MAX_SAMPLE_CHARS / 2;
+
+    private final List<Line> seen = new ArrayList<>();
+    private long chars;
+
+    /** Null at the bound, or at the end. */
+    @Nullable Line next() throws IOException {
+      Line line = seen.size() < MAX_LINES && chars < MAX_CHARS ? Lookahead.this.next() : null;
+      if (line != null) {
+        seen.add(line);
+        chars += line.text().length();
+      }
+      return line;
+    }
+
+    @Override
+    public void close() {
+      putBack(seen);
+    }
+  }
 
   private final Lines lines;
   private final Deque<Line> putBack = new ArrayDeque<>(0);
@@ -30,6 +55,10 @@ final class Lookahead {
     }
     String text = lines.next();
     return text == null ? null : new Line(text, lines.number());
+  }
+
+  Peek peek() {
+    return new Peek();
   }
 
   void putBack(List<Line> inOrder) {

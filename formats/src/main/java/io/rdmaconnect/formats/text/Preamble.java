@@ -19,7 +19,7 @@ final class Preamble {
   /** A title or a comment, without a comment's prefix. */
   record Above(Line line, String text, boolean isComment) {}
 
-  static final int MAX_TITLES = 100;
+  private static final int MAX_TITLES = 100;
   private static final int MAX_KEPT_COMMENTS = 16;
   private static final Pattern NUMBER_START = Pattern.compile("[-+\u2212]?[.,]?\\p{Nd}");
   private static final Pattern CHANNEL_NUMBER = Pattern.compile("\\d{1,3}");
@@ -278,8 +278,7 @@ final class Preamble {
   private boolean hasChannelNumbers(int index) {
     return fitsRow(index)
         && cellsAt(index).stream()
-            .allMatch(
-                cell -> !Cells.hasNumbers(List.of(cell)) || CHANNEL_NUMBER.matcher(cell).matches());
+            .allMatch(cell -> !Cells.isNumber(cell) || CHANNEL_NUMBER.matcher(cell).matches());
   }
 
   /** Whether a line is a row of units that could be taken for the header above it. */

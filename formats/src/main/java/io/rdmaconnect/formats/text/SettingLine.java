@@ -1,9 +1,7 @@
 package io.rdmaconnect.formats.text;
 
-import io.rdmaconnect.formats.codec.Lines;
 import io.rdmaconnect.formats.text.Lookahead.Line;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -15,17 +13,10 @@ final class SettingLine {
 
   /** Looks as far as the first line that starts with a number, and puts back what it has read. */
   static boolean is(Line line, Lookahead lines, Layout layout) throws IOException {
-    List<Line> seen = new ArrayList<>();
-    long chars = 0;
     boolean hasMoreSettings = false;
     int headerWidth = 0;
-    try {
-      for (Line next;
-          seen.size() < Preamble.MAX_TITLES
-              && chars < Lines.MAX_SAMPLE_CHARS / 2
-              && (next = lines.next()) != null; ) {
-        seen.add(next);
-        chars += next.text().length();
+    try (Lookahead.Peek ahead = lines.peek()) {
+      for (Line next; (next = ahead.next()) != null; ) {
         String comment = layout.comment(next.text());
         // Under such a header, the lines so far may be the rows of an earlier table.
         if (next.text().equals(line.text())
@@ -34,7 +25,7 @@ final class SettingLine {
         }
         List<String> cells = comment == null ? layout.split(next.text(), Cells.BLANKS) : List.of();
         int width = Cells.filled(cells);
-        if (Cells.hasNumbers(List.of(Cells.firstFilled(cells)))) {
+        if (Cells.isNumber(Cells.firstFilled(cells))) {
           int ownWidth = Cells.filled(layout.split(line.text(), Cells.BLANKS));
           return headerWidth >= width && (hasMoreSettings || ownWidth < width);
         } else if (Cells.hasNumbers(cells)) {
@@ -45,8 +36,6 @@ final class SettingLine {
         }
       }
       return false;
-    } finally {
-      lines.putBack(seen);
     }
   }
 }
